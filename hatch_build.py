@@ -11,6 +11,6 @@ class BundleBook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             # Run by path, for importing kdelib needs NumPy, which a build does not have.
-            module = runpy.run_path(str(Path(self.root, "kdelib/book/distribution.py")))
+            module = runpy.run_path(str(Path(self.root, "kdelib/book/original.py")))
             for name in module["original_book"]():
                 build_data["force_include"][name] = f"kdelib/{module['BUNDLED']}/{name}"

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import duration, print_table
-from kdelib.book.scaffold import new_course
-from kdelib.book.settings import pages, read_settings
+from kdelib.book.build.settings import pages, read_settings
+from kdelib.book.course.new import new_course
 
 TRIVIAL = """# {name}
 

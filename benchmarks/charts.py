@@ -11,8 +11,8 @@ import pandas as pd
 
 from benchmarks.timing import Case
 from kdelib import charts
-from kdelib.book.figure import take_apart
-from kdelib.book.markup import figure_html
+from kdelib.figures.figure import take_apart
+from kdelib.figures.markup import figure_html
 
 
 def curves(frames, size):

@@ -8,9 +8,9 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import MISSING, find_browser, live_figures
 from benchmarks.timing import print_table
-from kdelib.book.distribution import ORIGINAL
-from kdelib.book.render import render
-from kdelib.book.settings import chapters, read_settings
+from kdelib.book.build.render import render
+from kdelib.book.build.settings import chapters, read_settings
+from kdelib.book.original import ORIGINAL
 
 WATCH_SHIFTS = """window.shifted = 0;
 new PerformanceObserver(list => list.getEntries().forEach(shift => window.shifted += shift.value))

@@ -1,11 +1,13 @@
 """The numerics of the book: overplotting, densities, transforms and clusters."""
 
 from kdelib.bandwidth import cross_validation_curve, select_bandwidth
-from kdelib.choosing_k import Elbow, Gap, elbow, gap_statistic
 from kdelib.climbing import MeanShift, mean_shift, mean_shift_paths
-from kdelib.clustering import Clustering, Step, kmeans, kmeans_steps
-from kdelib.density import Density, kde
-from kdelib.density2d import Contour, Density2D, kde2d
+from kdelib.clustering.choosing_k import Elbow, Gap, elbow, gap_statistic
+from kdelib.clustering.k_means import Clustering, Step, kmeans, kmeans_steps
+from kdelib.clustering.silhouettes import silhouette, silhouette_widths
+from kdelib.clustering.voronoi import voronoi_cells
+from kdelib.density.density2d import Contour, Density2D, kde2d
+from kdelib.density.estimate import Density, kde
 from kdelib.kernels import KERNELS
 from kdelib.modes import LevelTree, ModeTree, level_tree, mode_tree
 from kdelib.overplotting import (
@@ -19,11 +21,9 @@ from kdelib.overplotting import (
     square_bins,
     stacks,
 )
-from kdelib.silhouettes import silhouette, silhouette_widths
 from kdelib.straightening import Line, Suggestion, fit_line, suggest_powers
-from kdelib.tables import read_table
+from kdelib.tables.reading import read_table
 from kdelib.transforms import LADDER, BoxCox, boxcox, inverse_power, power
-from kdelib.voronoi import voronoi_cells
 
 __all__ = [
     "KERNELS",

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from kdelib.bandwidth import select_bandwidth
 from kdelib.binning import blocks
-from kdelib.clustering import centered
-from kdelib.kmeans_search import DISTANCES
+from kdelib.clustering.k_means import centered
+from kdelib.clustering.search import DISTANCES
 from kdelib.lloyd import Labels, Points, squared_distances, update
 from kdelib.samples import Array, Rows, as_floats, complete_points, whole_number
 

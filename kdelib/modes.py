@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kdelib.bandwidth import select_bandwidth
-from kdelib.density import kde
+from kdelib.density.estimate import kde
 from kdelib.lloyd import Labels
 from kdelib.samples import Array, as_column, as_floats, complete_rows
 

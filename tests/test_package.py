@@ -22,7 +22,9 @@ def test_every_public_name_has_an_example(name):
 
 def test_the_reference_gives_signature_parameters_and_example_and_misses_nothing():
     modules = {
-        getattr(kdelib, name).__module__[7:] for name in kdelib.__all__ if not name.isupper()
+        getattr(kdelib, name).__module__.split(".")[1]
+        for name in kdelib.__all__
+        if not name.isupper()
     }
     text = reference(kdelib, {"All": modules})
     assert "select_bandwidth(sample, method='sheather-jones', *, weights=None)" in text

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import yaml
 
-from kdelib.book.finish import finish
-from kdelib.book.freshness import discard_stale_results
-from kdelib.book.prepare import prepare
-from kdelib.book.render import BuildError, locate, preview, render
+from kdelib.book.build.finish import finish
+from kdelib.book.build.freshness import discard_stale_results
+from kdelib.book.build.prepare import prepare
+from kdelib.book.build.render import BuildError, locate, preview, render
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _render(options: argparse.Namespace) -> None:
-    from kdelib.book.site import build_site
+    from kdelib.book.build.site import build_site
 
     book, chapter = locate(options.target)
     if chapter and (options.site or options.no_solutions):
@@ -81,7 +81,7 @@ def _preview(options: argparse.Namespace) -> None:
 
 
 def _new(options: argparse.Namespace) -> None:
-    from kdelib.book.scaffold import new_course
+    from kdelib.book.course.new import new_course
 
     names = None if options.chapters is None else options.chapters.replace(",", " ").split()
     new_course(options.folder, names)

@@ -12,12 +12,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from kdelib.book.figure import take_apart
-from kdelib.book.markup import figure_html
-from kdelib.book.paper import figure_typst
+from kdelib.book.build.paper import figure_typst
+from kdelib.book.build.settings import book_colors, read_settings
 from kdelib.book.prose import raw, table
-from kdelib.book.settings import book_colors, read_settings
 from kdelib.colors import COLORS
+from kdelib.figures.figure import take_apart
+from kdelib.figures.markup import figure_html
 
 
 def install(shell: Any) -> None:

@@ -19,7 +19,7 @@ def reference(package: ModuleType, sections: Mapping[str, Sequence[str]]) -> str
     for title, modules in sections.items():
         parts.append(f"## {title}")
         for module in modules:
-            for item in [item for item in left if item.__module__.endswith(f".{module}")]:
+            for item in [item for item in left if module in item.__module__.split(".")]:
                 parts += _describe(item, f"{prefix}.{item.__name__}")
                 left.remove(item)
     if left:

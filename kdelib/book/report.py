@@ -10,12 +10,12 @@ from pathlib import Path
 
 import yaml
 
-from kdelib.book.distribution import ORIGINAL
-from kdelib.book.prepare import prepare
-from kdelib.book.render import run_quarto
-from kdelib.cells import TableWarning
+from kdelib.book.build.prepare import prepare
+from kdelib.book.build.render import run_quarto
+from kdelib.book.original import ORIGINAL
 from kdelib.study.selection import Selection, select
-from kdelib.tables import read_table
+from kdelib.tables.reading import read_table
+from kdelib.tables.values import TableWarning
 
 MARK = '<meta name="kdelib" content="report">'  # only a page with this may be replaced
 SETTINGS = {

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kdelib.bandwidth import select_bandwidth
-from kdelib.density import kde
+from kdelib.density.estimate import kde
 from kdelib.overplotting import jitter
 from kdelib.samples import Array, recording_unit, rounding_error
 

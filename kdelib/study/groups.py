@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from kdelib.clustering import kmeans
+from kdelib.clustering.k_means import kmeans
 from kdelib.lloyd import Labels, Points, assign, squared_distances
 
 MOST_PIECES = 8

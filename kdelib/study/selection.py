@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from kdelib import cells
 from kdelib.samples import Array, as_column, rounding_error
 from kdelib.study.columns import Column
+from kdelib.tables import values as cells
 
 LEAST_ROWS = 5
 SMALLEST, LARGEST = 1e-30, 1e30  # of a column's range, and of a value

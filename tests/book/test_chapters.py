@@ -13,9 +13,9 @@ from statsmodels.nonparametric.kde import KDEUnivariate
 import kdelib
 from kdelib import charts
 from kdelib.book.cli import main
-from kdelib.book.distribution import ORIGINAL
-from kdelib.book.figure import take_apart
-from kdelib.book.scaffold import new_course
+from kdelib.book.course.new import new_course
+from kdelib.book.original import ORIGINAL
+from kdelib.figures.figure import take_apart
 
 R = json.loads((ORIGINAL / "tests/reference/r_values.json").read_bytes())
 

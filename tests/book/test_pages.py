@@ -12,8 +12,8 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image, ImageFilter
 
 from benchmarks.browser import live_figures
-from kdelib.book.distribution import ORIGINAL
-from kdelib.book.settings import pages, read_settings
+from kdelib.book.build.settings import pages, read_settings
+from kdelib.book.original import ORIGINAL
 
 PAGES = [page.replace(".qmd", ".html") for page in pages(read_settings(ORIGINAL))]
 every_page = pytest.mark.parametrize("name", PAGES)

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from kdelib.book import source
+from kdelib.book.build.settings import book_colors
 from kdelib.book.prose import escape, raw, table
-from kdelib.book.settings import book_colors
 from kdelib.transforms import power
 
 

@@ -11,9 +11,9 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from benchmarks.browser import live_figures
 from kdelib.book.cli import main
-from kdelib.book.figure import take_apart
-from kdelib.book.pictures import pictures
 from kdelib.book.report import template
+from kdelib.figures.figure import take_apart
+from kdelib.figures.pictures import pictures
 from kdelib.study import select
 
 rng = np.random.default_rng(0)

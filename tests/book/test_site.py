@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
+from kdelib.book.build.settings import chapters, read_settings
 from kdelib.book.cli import main
-from kdelib.book.distribution import ORIGINAL
-from kdelib.book.scaffold import new_course
-from kdelib.book.settings import chapters, read_settings
+from kdelib.book.course.new import new_course
+from kdelib.book.original import ORIGINAL
 
 NAMES = [Path(chapter).stem for chapter in chapters(read_settings(ORIGINAL))]
 BUNDLE = "notebooks/notebooks.zip"

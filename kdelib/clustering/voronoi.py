@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kdelib.clustering import MOST_CLUSTERS
+from kdelib.clustering.k_means import MOST_CLUSTERS
 from kdelib.samples import Array, as_floats
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from kdelib.bandwidth import choose
 from kdelib.binning import BLOCK, MOST_NODES, blocks, lattice
-from kdelib.curves import refine, turning_points
+from kdelib.density.curves import refine, turning_points
 from kdelib.kernels import Kernel, KernelFunction, as_kernel, gaussian
 from kdelib.samples import Array, Seed, as_floats, number_between, weighted_rows, whole_number
 

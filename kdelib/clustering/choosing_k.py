@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kdelib.clustering import MOST_CLUSTERS, RESTARTS, centered, clusterings
-from kdelib.kmeans_search import distinct_rows, nearest_squares, search, settle, summarize
+from kdelib.clustering.k_means import MOST_CLUSTERS, RESTARTS, centered, clusterings
+from kdelib.clustering.search import distinct_rows, nearest_squares, search, settle, summarize
 from kdelib.lloyd import Points
 from kdelib.samples import Array, Seed, complete_points, whole_number
 

@@ -9,7 +9,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from kdelib.book.distribution import PACKAGE
+from kdelib.book.original import PACKAGE
 
 
 def fingerprint(book: Path) -> str:

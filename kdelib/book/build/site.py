@@ -11,9 +11,9 @@ from typing import Any
 
 import yaml
 
-from kdelib.book.notebooks import write_notebooks
-from kdelib.book.render import render, run_quarto
-from kdelib.book.settings import book_colors, chapters, pages, read_settings
+from kdelib.book.build.notebooks import write_notebooks
+from kdelib.book.build.render import render, run_quarto
+from kdelib.book.build.settings import book_colors, chapters, pages, read_settings
 
 SLIDES = {
     "theme": ["default", "_kdelib/colors.scss", "_kdelib/slides.scss"],

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from kdelib.book.freshness import fingerprint
-from kdelib.book.prepare import prepare
-from kdelib.book.quarto import find_quarto
-from kdelib.book.settings import pages, read_settings
+from kdelib.book.build.freshness import fingerprint
+from kdelib.book.build.prepare import prepare
+from kdelib.book.build.quarto import find_quarto
+from kdelib.book.build.settings import pages, read_settings
 
 COLOR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 PROGRESS = re.compile(r"^\[ *\d+/\d+\] (.+)$")

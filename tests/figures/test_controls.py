@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import live_figures
 from kdelib import charts
-from kdelib.book.figure import take_apart
-from kdelib.book.markup import figure_html
-from kdelib.book.prepare import prepare
+from kdelib.book.build.prepare import prepare
+from kdelib.figures.figure import take_apart
+from kdelib.figures.markup import figure_html
 
 X, Y = charts.Axis("x", (0, 10)), charts.Axis("y", (0, 10))
 AWKWARD = "</script><img src=x onerror=alert(1)> & 'a' \"b\" {{< meta title >}} 100% #1"

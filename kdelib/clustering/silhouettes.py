@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kdelib.binning import blocks
-from kdelib.clustering import centered
-from kdelib.kmeans_search import DISTANCES
+from kdelib.clustering.k_means import centered
+from kdelib.clustering.search import DISTANCES
 from kdelib.lloyd import Labels
 from kdelib.samples import Array, as_column, complete_points
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import yaml
 
-from kdelib.book.distribution import needs_data, original_book, pack_wheel
-from kdelib.book.settings import chapters
+from kdelib.book.build.settings import chapters
+from kdelib.book.course.wheel import pack_wheel
+from kdelib.book.original import needs_data, original_book
 
 REQUIREMENTS = """\
 # kdelib is not on PyPI, where the name may be someone else's, so the course keeps its own copy.

@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from kdelib import elbow, kmeans, kmeans_steps, silhouette
 from kdelib.samples import MissingValuesWarning
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 R = json.loads((ROOT / "tests/reference/r_values.json").read_text())["kmeans"]
 FAITHFUL = pd.read_csv(ROOT / "data/faithful.csv")
 TABLES = {
@@ -59,7 +59,7 @@ def test_many_distinct_values_are_within_a_thousandth(shape, monkeypatch):
     x = shape(2.5 * np.random.default_rng(1).normal(size=12_000))
     found = kmeans(x, 6)
     assert_settled(x, found)
-    monkeypatch.setattr("kdelib.optimal_cuts.MOST_EXACT", 20_000)
+    monkeypatch.setattr("kdelib.clustering.optimal_cuts.MOST_EXACT", 20_000)
     assert found.inertia == pytest.approx(kmeans(x, 6).inertia, rel=1e-3)
 
 

@@ -17,7 +17,7 @@ from itertools import islice, pairwise, takewhile, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import kdelib.cells as cells
+import kdelib.tables.values as cells
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,8 +2,8 @@
 
 import json
 
-from kdelib.book.figure import Figure, Panel
-from kdelib.book.pictures import picture
+from kdelib.figures.figure import Figure, Panel
+from kdelib.figures.pictures import picture
 
 POINTS_PER_PIXEL = 0.6
 

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from kdelib import read_table, tables
-from kdelib.cells import TableWarning
+from kdelib import read_table
+from kdelib.tables import reading as tables
+from kdelib.tables.values import TableWarning
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[2] / "data"
 CLEAN = pd.DataFrame(
     {
         "café": ["Zoë", "Congo, Rep.", "it’s €5; cheap", np.nan, "None"],

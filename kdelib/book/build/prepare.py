@@ -5,15 +5,16 @@ from pathlib import Path
 
 import platformdirs
 
-from kdelib.book.settings import book_colors, pages, read_settings
+from kdelib.book.build.settings import book_colors, pages, read_settings
+from kdelib.book.original import PACKAGE
 
-ASSETS = Path(__file__).parent / "assets"
+ASSETS = [PACKAGE / name for name in ("book/build/filters", "book/build/theme", "figures/assets")]
 
 
 def prepare(book: Path) -> None:
     """Bring `book/_kdelib` up to date. A preview watches it, so unchanged files are left alone."""
     settings = read_settings(book)
-    files = {p.relative_to(ASSETS): p.read_bytes() for p in ASSETS.rglob("*") if p.is_file()}
+    files = {p.relative_to(a): p.read_bytes() for a in ASSETS for p in a.rglob("*") if p.is_file()}
     files[Path("vega.js")] = _vega()
     files[Path("pages.txt")] = "\n".join(Path(page).stem for page in pages(settings)).encode()
     roles = ", ".join(f'"{role}": {color}' for role, color in book_colors(settings).items())

@@ -3,9 +3,9 @@
 import json
 from html import escape
 
-from kdelib.book.figure import Figure, Heading, Panel
-from kdelib.book.pictures import Picture, pictures
 from kdelib.charts.frames import Spec
+from kdelib.figures.figure import Figure, Heading, Panel
+from kdelib.figures.pictures import Picture, pictures
 
 PHONE = "screen and (max-width: 600px)"
 

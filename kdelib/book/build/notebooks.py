@@ -4,9 +4,10 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from kdelib.book.distribution import ORIGINAL, needs_data, pack_wheel
-from kdelib.book.render import run_quarto
-from kdelib.book.settings import chapters
+from kdelib.book.build.render import run_quarto
+from kdelib.book.build.settings import chapters
+from kdelib.book.course.wheel import pack_wheel
+from kdelib.book.original import ORIGINAL, needs_data
 
 README = """\
 # Notebooks

@@ -11,9 +11,9 @@ import vl_convert
 from PIL import Image, ImageFilter
 
 from kdelib import charts, hexbin
-from kdelib.book.figure import take_apart
-from kdelib.book.markup import figure_html
-from kdelib.book.pictures import picture, pictures
+from kdelib.figures.figure import take_apart
+from kdelib.figures.markup import figure_html
+from kdelib.figures.pictures import picture, pictures
 
 TABLE = pd.DataFrame({"x": [0.0, 1, 2], "y": [0.0, 1, 4]})
 BASE = alt.Chart(TABLE, description="Three points.")

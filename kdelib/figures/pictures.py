@@ -11,9 +11,9 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 import vl_convert
 
-from kdelib.book.figure import Figure, Panel, Positions
 from kdelib.charts.frames import Spec
 from kdelib.charts.theme import FONT, HALF_WIDTH
+from kdelib.figures.figure import Figure, Panel, Positions
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
 

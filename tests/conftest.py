@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import MISSING, find_browser
 from kdelib.book.cli import main
-from kdelib.book.distribution import original_book
+from kdelib.book.original import original_book
 
 
 def pytest_collection_modifyitems(items):

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kdelib.kmeans_search import distinct_rows, search, settle, summarize
+from kdelib.clustering.optimal_cuts import optimal_edges, run_means
+from kdelib.clustering.search import distinct_rows, search, settle, summarize
 from kdelib.lloyd import Labels, Points, kmeans_plus_plus, lloyd, squared_errors
-from kdelib.optimal_cuts import optimal_edges, run_means
 from kdelib.samples import Array, Rows, Seed, as_floats, complete_points, whole_number
 
 MOST_CLUSTERS = 1_000

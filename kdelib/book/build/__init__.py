@@ -1,0 +1,1 @@
+"""Running Quarto: the pages, and the slides, notebooks and PDF made from them."""

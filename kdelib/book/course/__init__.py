@@ -1,0 +1,1 @@
+"""A course of one's own, copied from the book."""

@@ -1,0 +1,1 @@
+"""k-means: finding the clusters, choosing how many, and judging them."""
