@@ -12,6 +12,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from kdelib.book.build.blame import blame
 from kdelib.book.build.paper import figure_typst
 from kdelib.book.build.settings import book_colors, read_settings
 from kdelib.book.prose import raw, table
@@ -25,6 +26,7 @@ def install(shell: Any) -> None:
     if "QUARTO_EXECUTE_INFO" not in os.environ:
         return
     COLORS.update(book_colors(read_settings(Path(os.environ["QUARTO_PROJECT_ROOT"]))))
+    shell.set_custom_exc((Exception,), blame)
     np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)
     # The kernel lives for one chapter. Searching its libraries for garbage would take seconds.
     gc.set_threshold(200_000)

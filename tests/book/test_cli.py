@@ -13,7 +13,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from kdelib.book import freshness
+from kdelib.book.build import freshness
 from kdelib.book.cli import main
 
 KDELIB = Path(sysconfig.get_path("scripts")) / "kdelib"
@@ -62,6 +62,25 @@ def test_a_failed_build_ends_with_the_chapter_the_cell_and_the_cause(tiny):
     assert result.stderr.splitlines()[-2:] == [
         "kdelib: The build failed in chapters/one.qmd, cell 1 (odd):",
         "KeyError: 'height'",
+    ]
+
+
+def test_a_false_claim_names_its_file_and_line(tiny):
+    cell = "```{{python}}\n{}\n```\n\n".format
+    check = cell("#| echo: false\n\ncheck(peaks)")
+    (tiny / "chapters/_claim.qmd").write_text(
+        "Words.\n\n" + cell("def check(n):\n    assert n == 2, f'The text says two, not {n}.'")
+    )
+    start = "# One\n\n" + cell("%load_ext kdelib.book\npeaks = 2")
+    text = start + "{{< include _claim.qmd >}}\n\n" + check + cell("peaks = 3") + check + check
+    (tiny / "chapters/one.qmd").write_text(text)
+    second = [n for n, line in enumerate(text.split("\n"), 1) if line == "check(peaks)"][1]
+    result = kdelib("render", tiny / "chapters/one.qmd")
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-3:] == [
+        "AssertionError: The text says two, not 3.",
+        "  at chapters/_claim.qmd:5: assert n == 2, f'The text says two, not {n}.'",
+        f"  at chapters/one.qmd:{second}: check(peaks)",
     ]
 
 

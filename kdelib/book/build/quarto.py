@@ -41,6 +41,7 @@ def find_quarto() -> Quarto:
         env |= _activation(prefix)
     # Chapters run in this Python, and `kdelib prepare` is found, with no environment activated.
     env["QUARTO_PYTHON"] = sys.executable
+    env.pop("PYTHONOPTIMIZE", None)  # it would skip the asserts that guard the text
     env["JUPYTER_PREFER_ENV_PATH"] = "1"
     env["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), env.get("PATH", os.defpath)])
     return Quarto(program, env)

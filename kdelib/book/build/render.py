@@ -17,6 +17,7 @@ PROGRESS = re.compile(r"^\[ *\d+/\d+\] (.+)$")
 WARNING = re.compile(r"\[?warn", re.IGNORECASE)
 FAILED_CELL = re.compile(r"^ *Cell (\d+)/\d+: '(.*)'\.*$", re.MULTILINE)
 EXCEPTION = re.compile(r"^(\w+) +Traceback .*?^(\1\b.*?)(?=\n\n|\Z)", re.M | re.S)
+PLACE = re.compile(r"\n  at .+:\d+: .*")  # as blame.py notes it
 ERROR = re.compile(r"^(?:\w*Error\b|ERROR: *\S).*?(?=\n\s*\n|\nStack trace|\Z)", re.M | re.S)
 
 
@@ -120,7 +121,7 @@ def _diagnosis(log: str, page: str | None) -> str:
     if cell := FAILED_CELL.search(log):
         where += f", cell {cell[1]}" + (f" ({cell[2]})" if cell[2] else "")
     if exceptions := EXCEPTION.findall(log):
-        _, cause = exceptions[-1]
+        cause = PLACE.sub("", exceptions[-1][1]) + "".join(dict.fromkeys(PLACE.findall(log)))
     elif error := ERROR.search(log):
         cause = error[0]
     else:
