@@ -155,11 +155,20 @@ def rounding_error(size: float) -> float:
     return 4 * math.ulp(size)
 
 
-def recording_unit(values: ArrayLike) -> float:
-    r"""The step to which the values were rounded, or 0 if they show none.
+def tally(ordered: Array) -> tuple[Array, NDArray[np.intp]]:
+    """The distinct values of a sorted column, and how often each occurs."""
+    tolerance = rounding_error(ordered[len(ordered) // 2])
+    starts = np.r_[0, np.flatnonzero(np.diff(ordered) > tolerance) + 1]
+    return ordered[starts], np.diff(starts, append=len(ordered))
 
-    It is the largest $u$ for which every gap $x_i - x_j$ is a whole multiple of $u$, give or
-    take floating-point error. Euclid's algorithm finds it.
+
+def recording_unit(values: ArrayLike) -> float:
+    """The step to which most of the values were rounded, or 0 if they show none.
+
+    Where values repeat, it is the usual gap from a row's value to the next one that is at least a
+    quarter as common. That looks past stray and imputed values, and finds the step of heaped or
+    converted ones. Otherwise it is the largest step that divides nearly every gap. Two values, or
+    a short list of prices, prove no step, so they get the unit of their last digit, 1 at most.
 
     Parameters
     ----------
@@ -169,25 +178,82 @@ def recording_unit(values: ArrayLike) -> float:
     Returns
     -------
     float
-        The unit. It is 0 for a constant, or if it would be under a hundredth of every gap.
+        The unit. It is 0 for a constant.
 
     Examples
     --------
     >>> recording_unit([2.2, 2.8, 3.7, 5.3, 5.7])
     0.1
+    >>> recording_unit([60, 65, 70, 75] * 20 + [66.37]), recording_unit([9.99, 49.99] * 20)
+    (5.0, 0.01)
     """
-    distinct = np.unique(complete_rows(values=values).columns[0])
-    gaps = np.diff(distinct)
-    gaps = gaps[gaps > rounding_error(np.median(np.abs(distinct))) + 1e-15 * np.abs(distinct[1:])]
-    if len(gaps) == 0:
+    return tallied_unit(*tally(np.sort(complete_rows(values=values).columns[0])))
+
+
+def tallied_unit(values: Array, counts: NDArray[np.intp]) -> float:
+    """`recording_unit`, from a `tally`."""
+    if len(values) < 2:
         return 0.0
-    unit = smallest = gaps.min()
-    while unit > smallest / 101:
-        steps = gaps / unit
-        rest = np.abs(steps - np.rint(steps))
-        uneven = rest > 3e-4 * steps
-        if not uneven.any():
-            sure = steps < 1000
-            return float(f"{gaps[sure].sum() / np.rint(steps[sure]).sum():.10g}")
-        unit = smallest / np.rint(smallest / (unit * rest[uneven][steps[uneven].argmin()]))
-    return 0.0
+    digit = _last_digit(values, counts)
+
+    def proven(step: float, on_it: Array) -> bool:
+        """Five values prove a step. Three do, unless they end as 9.99, 19.99 and 29.99 do."""
+        distinct = len(np.unique(on_it))
+        return distinct >= 5 or (distinct >= 3 and (not digit or all(_whole(on_it / step))))
+
+    divisor = _common_divisor(values, counts)
+    finest = divisor[0] if proven(*divisor) else digit
+    usual = _usual_gap(values, counts, finest)
+    return float(f"{usual[0] if proven(*usual) else finest:.10g}")
+
+
+def _whole(steps: Array) -> NDArray[np.bool_]:
+    """Which are whole numbers, give or take the error of single precision."""
+    return np.asarray(np.abs(steps - np.rint(steps)) <= np.minimum(3e-4 * np.abs(steps), 0.02))
+
+
+def _last_digit(values: Array, counts: NDArray[np.intp]) -> float:
+    """The largest of 1, 0.1, 0.01, ... that nearly all the values are multiples of, or 0."""
+    some = slice(None, None, 1 + len(values) // 200)
+    units = 10.0 ** -np.arange(13)
+    steps = values[some].clip(-1e15, 1e15) / units[:, None]
+    exact = (np.abs(steps - np.rint(steps)) <= 1e-14 * np.abs(steps)) & (np.abs(steps) < 1e10)
+    return float(units[np.average(exact, 1, np.sqrt(counts[some])) > 0.9].max(initial=0))
+
+
+def _common_divisor(values: Array, counts: NDArray[np.intp]) -> tuple[float, Array]:
+    """The largest step that divides nearly every gap, and the values at the ends of those gaps."""
+    lefts = np.arange(0, len(values) - 1, 1 + len(values) // 200)
+    gaps = values[lefts + 1] - values[lefts]
+    strays = max(len(gaps) // 15, counts.mean() >= 4)  # each spoils two gaps
+    bases = np.quantile(gaps, [0, 0.3, 0.6], method="higher")
+    steps = np.sort(bases[:, None] / np.arange(1, 101), axis=None)[::-1]
+    multiples = np.minimum(gaps, 1e9 * steps[:, None]) / steps[:, None]
+    fits = _whole(multiples) & (multiples < 1e9)
+    enough = fits.sum(axis=1) >= max(len(gaps) - 2 * strays, len(gaps) // 2 + 1)
+    if not enough.any():
+        return 0.0, values[:0]
+    fit, multiple = fits[enough.argmax()], multiples[enough.argmax()]
+    step = gaps[fit].sum() / np.rint(multiple[fit]).sum()
+    return step, values[np.r_[lefts[fit], lefts[fit] + 1]]
+
+
+def _usual_gap(values: Array, counts: NDArray[np.intp], finest: float) -> tuple[float, Array]:
+    """The gap that most rows have to a value at least a quarter as common, and those values."""
+    if counts[counts >= 5].sum() < 0.4 * counts.sum():
+        return 0.0, values[:0]
+    values, counts = values[counts > 1], counts[counts > 1]
+    rows = counts.cumsum().searchsorted(np.linspace(0, counts.sum(), 200))[:, None]
+    outwards = np.arange(1, min(len(values), 100) + 1)
+    rows, others = np.r_[rows, rows], np.r_[rows - outwards, rows + outwards]
+    rival = (others >= 0) & (4 * np.r_[counts, 0][others.clip(-1, len(counts))] >= counts[rows])
+    found = rival.any(axis=1)
+    ends = values[np.c_[rows[found], others[found, rival[found].argmax(axis=1)]]]
+    if not len(gaps := np.ptp(ends, axis=1)):
+        return 0.0, values[:0]
+    usual = np.quantile(gaps, 0.5, method="lower")
+    same = near = np.abs(gaps - usual) < 1e-3 * usual
+    if usual > 1.5 * finest:  # whole inches, turned into whole cm, lie 2 or 3 apart
+        near = same | (np.abs(gaps - usual) < 1.01 * finest) & (gaps > 1.5 * finest)
+    chosen = near if near.mean() > 0.8 and same.sum() < 0.85 * near.sum() else same
+    return gaps[chosen].mean(), ends[chosen & (chosen.mean() > 0.5)].ravel()

@@ -100,7 +100,7 @@ def test_the_recording_unit_is_found_at_any_scale_and_offset(unit, offset):
     ("values", "unit"),
     [
         ([0, 6, 10, 25], 1),
-        ([0.3, 0.1 + 0.2, 0.5], 0.2),
+        ([0.3, 0.1 + 0.2, 0.5], 0.1),
         (np.float32(np.arange(300) / 10), 0.1),
         ([7, 7], 0),
         (np.random.default_rng(0).normal(size=500), 0),
@@ -108,3 +108,46 @@ def test_the_recording_unit_is_found_at_any_scale_and_offset(unit, offset):
 )
 def test_the_recording_unit_of_awkward_values(values, unit):
     assert recording_unit(values) == pytest.approx(unit)
+
+
+def messy_columns(seed, n):
+    """Columns recorded in the ways that people do, each with its unit."""
+    random = np.random.default_rng(seed)
+    exact, luck = random.normal(66, 2.5, n), random.random(n)
+    inches, pounds = exact.round(), random.normal(150, 15, n)
+    ratings = random.choice([1, 2, 3, 4, 5], n, p=[0.06, 0.21, 0.49, 0.18, 0.06])
+    rain = np.where(luck < 0.57, 0, random.exponential(5, n))
+    return {
+        "a stray": (np.r_[inches, 66.37], 1),
+        "a stray half": (np.r_[inches, 66.5], 1),
+        "a stray among few ties": (np.r_[pounds[:60].round(), 150.37], 1),
+        "a typo": (np.r_[inches, 6600], 1),
+        "imputed by the mean": (np.where(luck < 0.2, 66.037, inches), 1),
+        "imputed by a model": (np.where(luck < 0.2, exact, inches), 1),
+        "imputed ratings": (np.where(luck < 0.3, 2.97, ratings), 1),
+        "standardised ratings": ((ratings - ratings.mean()) / 0.9137, 1 / 0.9137),
+        "a code for missing": (np.where(luck < 0.2, -9.99, inches), 1),
+        "converted": (inches * 2.54, 2.54),
+        "converted and rounded": ((inches * 2.54).round(), 2.54),
+        "converted to tenths": (((inches - 32) / 1.8).round(1), 1 / 1.8),
+        "heaped": (np.where(luck < 0.8, 5 * (pounds / 5).round(), pounds.round()), 5),
+        "slightly heaped": (np.where(luck < 0.1, 5 * (pounds / 5).round(), pounds.round()), 1),
+        "a point mass": (rain.round(1), 0.1),
+        "a point mass among exact values": (rain, 0),
+        "a floor and a ceiling": (exact.clip(65, 67), 0),
+        "copies": (np.repeat(exact[:50], 20), 0),
+        "routes": (random.choice(random.integers(100, 3000, 200), n), 1),
+        "two prices": (random.choice([9.99, 49.99], n), 0.01),
+        "two whole prices": (random.choice([25, 50], n), 1),
+        "free or paid": (random.choice([0, 4.99], n), 0.01),
+        "three prices": (random.choice([9.99, 19.99, 29.99], n), 0.01),
+        "yes or no": (luck < 0.3, 1),
+    }
+
+
+@pytest.mark.parametrize("n", [400, 20_000])
+@pytest.mark.parametrize("kind", messy_columns(0, 100))
+def test_the_recording_unit_survives_messy_recording(kind, n):
+    for seed in range(3):
+        values, unit = messy_columns(seed, n)[kind]
+        assert recording_unit(values) == pytest.approx(unit, rel=0.06 if "conv" in kind else 1e-6)
