@@ -9,6 +9,7 @@ from kdelib.book.build.settings import book_colors, pages, read_settings
 from kdelib.book.original import PACKAGE
 
 ASSETS = [PACKAGE / name for name in ("book/build/filters", "book/build/theme", "figures/assets")]
+ASSETS += [PACKAGE / "exercises/assets"]
 
 
 def prepare(book: Path) -> None:

@@ -113,6 +113,9 @@ end
 
 function Pandoc(document)
   local pages, is_html, has_figures = book_pages(), quarto.doc.is_format("html"), false
+  local exercises = require("exercises")
+  document = exercises.gather(document, document.meta.solutions == false)
+  document = exercises[quarto.doc.is_format("revealjs") and "slides" or is_html and "page" or "paper"](document)
 
   -- `needs="name"` marks words that make sense only if that chapter is in the book.
   local function if_needed(element)
