@@ -22,7 +22,7 @@ from kdelib.overplotting import (
     stacks,
 )
 from kdelib.straightening import Line, Suggestion, fit_line, suggest_powers
-from kdelib.tables.reading import read_table
+from kdelib.tables.reading import read_columns, read_table
 from kdelib.transforms import LADDER, BoxCox, boxcox, inverse_power, power
 
 __all__ = [
@@ -63,6 +63,7 @@ __all__ = [
     "mode_tree",
     "power",
     "raster",
+    "read_columns",
     "read_table",
     "select_bandwidth",
     "silhouette",

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from kdelib.samples import Array, as_column, rounding_error
+from kdelib.samples import Array, rounding_error
 from kdelib.study.columns import Column
-from kdelib.tables import values as cells
+from kdelib.tables.amounts import numbers_in
 
 LEAST_ROWS = 5
 SMALLEST, LARGEST = 1e-30, 1e30  # of a column's range, and of a value
@@ -76,17 +76,9 @@ def _numbers(
     column: "pd.Series[str]", decimal: str | None
 ) -> tuple[Array, dict[str, NDArray[np.bool_]]]:
     """A column as numbers, and which rows held a stray word instead."""
-    if pd.api.types.infer_dtype(column) != "string":
-        return as_column(column, repr(column.name)), {}
-    words = [cell for cell in column.dropna().unique() if cells.is_word(cell)]
-    is_word = column.isin(words)
-    if is_word.sum() > column.count() / 4:
-        raise ValueError(f"Column {column.name!r} must hold plain numbers; got {words[0][:40]!r}.")
-    rest = cells.interpret(column.mask(is_word).reset_index(drop=True), decimal)
-    if rest.dtype.kind not in "iuf":
-        raise ValueError(f"Column {column.name!r} mixes decimal points and decimal commas.")
-    faults = {f"text, such as “{words[0][:40]}”,": is_word.to_numpy()} if words else {}
-    return as_column(rest, ""), faults
+    found = numbers_in(column, str(column.name), decimal=decimal)
+    values = np.where(found.left_out["infinite"], np.inf, found.values)
+    return values, {f"text, such as “{found.stray[:40]}”,": found.left_out["text"]}
 
 
 def _checked(name: str, values: Array) -> Column:

@@ -1,5 +1,7 @@
 import gzip
 import itertools
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +9,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from kdelib import read_table
-from kdelib.tables import reading as tables
+from kdelib import read_columns, read_table
+from kdelib.tables import files as tables
 from kdelib.tables.values import TableWarning
 
 DATA = Path(__file__).parents[2] / "data"
@@ -35,6 +37,31 @@ def read(tmp_path):
 @pytest.mark.parametrize("file", sorted(DATA.glob("*.csv*")), ids=lambda file: file.name)
 def test_the_books_tables_read_as_in_pandas(file):
     assert_frame_equal(read_table(file), pd.read_csv(file))
+    columns = read_columns(file)
+    for name, column in pd.read_csv(file).items():
+        expected = (
+            column.fillna("").to_numpy(str) if column.dtype.kind == "O" else column.to_numpy()
+        )
+        np.testing.assert_array_equal(columns[name], expected)
+        assert columns[name].dtype.kind == expected.dtype.kind
+
+
+def test_reading_needs_neither_pandas_nor_scipy(tmp_path):
+    CLEAN.to_excel(tmp_path / "a.xlsx", index=False)
+    CLEAN.to_csv(tmp_path / "b.csv.gz", index=False, encoding="utf-16")
+    program = """if True:
+        import sys
+        sys.modules.update(pandas=None, scipy=None)
+        from kdelib import read_columns
+        from kdelib.tables.amounts import numbers_in
+        assert read_columns(sys.argv[1])["size"].sum() == 627
+        assert not {"chardet", "python_calamine"} & set(sys.modules)
+        for file in sys.argv[2:]:
+            print(read_columns(file)["n"].sum(), numbers_in(["$5", None], "x").counts["missing"])
+    """
+    files = [DATA / "tips.csv", tmp_path / "a.xlsx", tmp_path / "b.csv.gz"]
+    ran = subprocess.run([sys.executable, "-c", program, *files], capture_output=True, text=True)
+    assert ran.stdout.split() == ["4326", "1"] * 2, ran.stderr
 
 
 @pytest.mark.parametrize(
