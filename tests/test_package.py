@@ -31,5 +31,7 @@ def test_the_reference_gives_signature_parameters_and_example_and_misses_nothing
     assert "- `bandwidth` (*float or str*): The kernel's standard deviation" in text
     assert "#### `Density.grid`" in text
     assert "```python\n>>> " in text
-    with pytest.raises(ValueError, match=r"kdelib\.tables"):
-        reference(kdelib, {"Most": modules - {"tables"}})
+    assert "## More" not in text
+    older = reference(kdelib, {"Most": modules - {"tables"}, "Gone": ["absent"]})
+    assert "`kdelib.read_table`" in older.split("## More in kdelib")[1]
+    assert "## Gone" not in older

@@ -11,19 +11,20 @@ ENTRY = re.compile(r"^(\S[^\n]*?)(?: : ([^\n]*))?$((?:\n +[^\n]*)*)", re.MULTILI
 
 
 def reference(package: ModuleType, sections: Mapping[str, Sequence[str]]) -> str:
-    """Markdown for every public function and class of `package`, by the module that defines it."""
+    """Markdown for every public function and class of `package`, by the module that defines it.
+
+    What `sections` does not list comes last, so that a course's page outlives new modules.
+    """
     public = [getattr(package, name) for name in package.__all__]
     left = [item for item in public if callable(item)]
     left.sort(key=inspect.isclass)  # functions first, then the results that they return
     prefix, parts = package.__name__.rpartition(".")[2], []
-    for title, modules in sections.items():
-        parts.append(f"## {title}")
-        for module in modules:
-            for item in [item for item in left if module in item.__module__.split(".")]:
-                parts += _describe(item, f"{prefix}.{item.__name__}")
-                left.remove(item)
-    if left:
-        raise ValueError(f"No section lists the module {left[0].__module__}.")
+    for title, modules in [*sections.items(), (f"More in {prefix}", ["kdelib"])]:
+        items = [item for name in modules for item in left if name in item.__module__.split(".")]
+        parts += [f"## {title}"] if items else []
+        for item in dict.fromkeys(items):
+            parts += _describe(item, f"{prefix}.{item.__name__}")
+            left.remove(item)
     return "\n\n".join(parts) + "\n"
 
 
