@@ -35,7 +35,7 @@ jobs:
         run: python -m pip install -r requirements.txt
       - name: Build, which runs every chapter and checks every figure
         run: kdelib render --site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _book
 
@@ -51,4 +51,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from kdelib.book import quarto
+from kdelib.book.build import quarto
+from kdelib.book.build.settings import read_settings
+from kdelib.book.original import ORIGINAL
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
 
@@ -32,20 +34,41 @@ def prefix(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setattr(quarto.platformdirs, "user_cache_path", lambda name: cache)
     monkeypatch.setattr(quarto, "_download", download)
+    monkeypatch.setattr(quarto, "_platform", lambda: "linux-64")
     return cache / f"quarto-{quarto.PINNED}"
 
 
-@pytest.mark.parametrize("version", [quarto.PINNED, "1.10.2", "2.0.0"])
-def test_a_recent_quarto_on_path_is_used(tmp_path, prefix, version):
+@pytest.mark.parametrize("version", [quarto.PINNED, "1.10.2"])
+def test_a_known_quarto_on_path_is_used(tmp_path, prefix, version):
     on_path = program(tmp_path / "bin" / "quarto", version)
     assert quarto.find_quarto().program == on_path
     assert not prefix.exists()
 
 
-@pytest.mark.parametrize("version", ["1.8.27", "0.99.1", "cannot find the share folder"])
-def test_an_old_or_broken_quarto_is_passed_over(tmp_path, prefix, version):
+@pytest.mark.parametrize(
+    "version", ["1.8.27", "1.11.0", "2.0.0", "0.99.1", "cannot find the share folder"]
+)
+def test_an_unknown_or_broken_quarto_is_passed_over(tmp_path, prefix, version):
     program(tmp_path / "bin" / "quarto", version)
     assert quarto.find_quarto().program == str(prefix / "bin" / "quarto")
+
+
+def test_the_book_requires_the_versions_that_are_accepted():
+    (major, oldest), (_, newest) = min(quarto.ACCEPTED), max(quarto.ACCEPTED)
+    required = read_settings(ORIGINAL)["quarto-required"]
+    assert required == f">={major}.{oldest}.0 <{major}.{newest + 1}.0"
+
+
+@pytest.mark.parametrize(
+    ("machine", "cause"), [("linux-aarch64", "none for linux-aarch64"), ("win-64", "the space")]
+)
+def test_where_the_pinned_one_cannot_run_it_says_what_to_install(
+    prefix, monkeypatch, machine, cause
+):
+    monkeypatch.setattr(quarto, "_platform", lambda: machine)
+    with pytest.raises(OSError, match=f"{cause}. Please install Quarto {quarto.PINNED}"):
+        quarto.find_quarto()
+    assert not prefix.exists()
 
 
 def test_the_install_is_announced_and_happens_once(prefix, capsys):

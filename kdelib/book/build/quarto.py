@@ -13,7 +13,9 @@ from pathlib import Path
 import platformdirs
 
 PINNED = "1.9.38"
-OLDEST = (1, 9)
+ACCEPTED = [(1, 9), (1, 10)]  # those whose internals are known; quarto-required says the same
+PACKAGED = ["linux-64", "osx-64", "osx-arm64", "win-64"]  # where conda-forge has Quarto
+BY_HAND = f"install Quarto {PINNED} yourself: https://quarto.org/docs/download"
 
 
 @dataclass(frozen=True)
@@ -25,17 +27,12 @@ class Quarto:
 
 
 def find_quarto() -> Quarto:
-    """The Quarto on PATH if it is recent enough, or else the pinned one from the user's cache."""
+    """The Quarto on PATH if its version is accepted, or else the pinned one from the cache."""
     env = dict(os.environ)
     program = shutil.which("quarto")
-    if program is None or _version(program) < OLDEST:
+    if program is None or _version(program) not in ACCEPTED:
         prefix = platformdirs.user_cache_path("kdelib") / f"quarto-{PINNED}"
         if not prefix.exists():
-            print(
-                f"There is no Quarto {OLDEST[0]}.{OLDEST[1]} or later on PATH. "
-                f"Installing Quarto {PINNED} from conda-forge into {prefix}, once.",
-                file=sys.stderr,
-            )
             _install(prefix)
         program = _program("quarto", prefix)
         env |= _activation(prefix)
@@ -56,6 +53,12 @@ def _version(program: str) -> tuple[int, ...]:
 
 def _install(prefix: Path) -> None:
     """Install beside `prefix` and then rename, so that `prefix` is either whole or absent."""
+    lack = f"There is no Quarto {' or '.join(f'{a}.{b}' for a, b in ACCEPTED)} on PATH"
+    if (machine := _platform()) not in PACKAGED:
+        raise OSError(f"{lack}, and conda-forge has none for {machine}. Please {BY_HAND}")
+    if machine.startswith("win") and " " in str(prefix):
+        raise OSError(f"{lack}, and it cannot run from {prefix}, for the space. Please {BY_HAND}")
+    print(f"{lack}. Installing {PINNED} from conda-forge into {prefix}, once.", file=sys.stderr)
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=prefix.parent, prefix="partial-") as scratch:
         staged = Path(scratch) / "quarto"
@@ -66,8 +69,14 @@ def _install(prefix: Path) -> None:
             if not prefix.exists():  # or another build has just installed it
                 raise OSError(
                     f"Could not install Quarto {PINNED} from conda-forge: {error}\n"
-                    "Try again when online, or install it yourself: https://quarto.org/docs/download"
+                    f"Try again when online, or {BY_HAND}"
                 ) from error
+
+
+def _platform() -> str:
+    import rattler
+
+    return str(rattler.Platform.current())
 
 
 def _download(staged: Path, prefix: Path) -> None:
