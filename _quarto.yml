@@ -1,14 +1,14 @@
 project:
   type: book
   execute-dir: project
-  pre-render: kdelib prepare # writes the scripts and styles in _kdelib/
-  post-render: kdelib finish # lets the pages work when opened from disk
+  pre-render: _quarto.py prepare # writes the scripts and styles in _kdelib/
+  post-render: _quarto.py finish # lets the pages work when opened from disk
 
 book:
   title: "Seeing Through the Dots"
   subtitle: "Overplotting, densities, transforms and clusters, in figures you can move"
   author: "The kdelib authors"
-  page-footer: "Text under CC BY 4.0. Code under the MIT licence."
+  page-footer: "Text under CC BY 4.0. Code under the MIT licence. [All notices](/licences.txt)."
   sidebar:
     style: docked
   chapters:
@@ -41,6 +41,7 @@ solutions: true # false leaves out the solutions to the exercises
 
 bibliography: references.bib
 lang: en-GB
+quarto-required: ">=1.9.0 <1.11.0" # kdelib relies on their internals
 jupyter: python3
 execute: # either would serve stale figures after an edit to kdelib or the data
   freeze: false

@@ -8,7 +8,10 @@ ROOT = Path(__file__).parents[1]
 
 
 def names(requirements):
-    return {re.match(r"[\w-]*", line)[0].lower().replace("_", "-") for line in requirements}
+    return {
+        re.match(r"[\w.-]*", line)[0].lower().replace("_", "-").replace(".", "-")
+        for line in requirements
+    }
 
 
 def test_every_dependency_is_pinned():

@@ -103,4 +103,4 @@ def _prepare(options: argparse.Namespace) -> None:
 
 
 def _finish(options: argparse.Namespace) -> None:
-    finish(Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", "_book")))
+    finish(Path.cwd(), Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", "_book")))

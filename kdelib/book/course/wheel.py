@@ -6,25 +6,21 @@ import io
 import zipfile
 from importlib.metadata import distribution
 
-from kdelib.book.original import BUNDLED, PACKAGE, original_book
+from kdelib.book.original import BUNDLED, original_book, package_files, version
 
 
 def pack_wheel(*, with_book: bool = True) -> tuple[str, bytes]:
     """The file name and contents of a wheel of the kdelib that is running."""
     installed = distribution("kdelib")
-    stem = f"kdelib-{installed.version}"
-    files = {
-        file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes()
-        for file in sorted(PACKAGE.rglob("[!.]*"))
-        if file.is_file() and "__pycache__" not in file.parts
-        if not file.is_relative_to(PACKAGE / BUNDLED)
-    }
+    stem, files = f"kdelib-{(current := version())}", package_files()
     if with_book:
         files |= {f"kdelib/{BUNDLED}/{name}": text for name, text in original_book().items()}
     # Only these: the installer's other records name local paths and addresses.
     licenses = [f"licenses/{name}" for name in installed.metadata.get_all("License-File", [])]
     for name in ["METADATA", "WHEEL", "entry_points.txt", *licenses]:
-        files[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
+        text = installed.read_text(name) or ""  # a checkout's version has moved on since
+        text = text.replace(f"\nVersion: {installed.version}\n", f"\nVersion: {current}\n", 1)
+        files[f"{stem}.dist-info/{name}"] = text.encode()
     record = f"{stem}.dist-info/RECORD"
     rows = [f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items()]
     files[record] = "".join([*rows, f"{record},,\n"]).encode()

@@ -18,3 +18,21 @@ if (location.protocol === "file:" && window.readSearchData) {
     document.head.append(Object.assign(document.createElement("script"), { src: offsetURL("search.js"), onload, onerror }));
   }));
 }
+
+// Paper is white. The dark theme's sheets lie over the light ones, so print does without them.
+document.querySelectorAll("link.quarto-color-alternate").forEach((sheet) => { sheet.media = "screen"; });
+
+// A search result opens at the words that Quarto has marked, and not at the top of their section.
+addEventListener("DOMContentLoaded", () => {
+  const unwanted = "main :is(form, script, style, textarea, svg) mark";
+  document.querySelectorAll(unwanted).forEach((mark) => mark.replaceWith(...mark.childNodes));
+});
+if (typeof kQuery === "string") {
+  addEventListener("pageshow", async () => {
+    await document.fonts.ready;
+    const section = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    const marks = [...(section ?? document).querySelectorAll("main mark")];
+    const words = marks.find((mark) => mark.offsetParent && !mark.closest("details, pre, header, h2"));
+    requestAnimationFrame(() => words?.scrollIntoView({ block: "center", behavior: "instant" }));
+  }, { once: true });
+}
