@@ -4,7 +4,8 @@ import argparse
 import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -12,7 +13,9 @@ import yaml
 from kdelib.book.build.finish import finish
 from kdelib.book.build.freshness import discard_stale_results
 from kdelib.book.build.prepare import prepare
-from kdelib.book.build.render import BuildError, locate, preview, render
+from kdelib.book.build.render import BuildError, alone_in, locate, preview, render
+from kdelib.book.course.vendor import mismatch
+from kdelib.book.original import version
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -30,6 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="kdelib", description="Build the book, or adapt it.")
+    parser.add_argument("--version", action="version", version=f"kdelib {version()}")
     commands = parser.add_subparsers(required=True, metavar="command")
 
     def command(run: Callable[[argparse.Namespace], None], purpose: str) -> argparse.ArgumentParser:
@@ -50,6 +54,13 @@ def _parser() -> argparse.ArgumentParser:
     add = command(_new, "Start a course of your own from the book's chapters.").add_argument
     add("folder", type=Path, help="where to write it; no file there is overwritten")
     add("--chapters", metavar="a,b", help="which chapters, in your order (default: all)")
+
+    add = command(_add, "Bring more of the book's chapters into this course.").add_argument
+    add("chapters", nargs="+", metavar="CHAPTER", help="such as modes; it comes with its data")
+
+    add = command(_update, "Bring a course to the installed kdelib, with its edits.").add_argument
+    add("folder", nargs="?", type=Path, default=".", help="the course's folder")
+    add("--take", action="append", default=[], metavar="FILE", help="renew it even if edited")
 
     add = command(
         _report, "Write a page of findings on one or two columns of a table."
@@ -73,11 +84,27 @@ def _render(options: argparse.Namespace) -> None:
     if chapter and (options.site or options.no_solutions):
         raise ValueError("--site and --no-solutions are for a whole book; name its folder.")
     build, target = (build_site, book) if options.site else (render, options.target)
-    print(f"Built {build(target, solutions=not options.no_solutions)}")
+    with _building(book):
+        print(f"Built {build(target, solutions=not options.no_solutions)}")
 
 
 def _preview(options: argparse.Namespace) -> None:
-    preview(options.folder, port=options.port, browser=not options.no_browser)
+    with _building(locate(options.folder)[0]):
+        preview(options.folder, port=options.port, browser=not options.no_browser)
+
+
+@contextmanager
+def _building(book: Path) -> Iterator[None]:
+    """Have the book to ourselves, and add to a failure whatever an update has to do with it."""
+    from kdelib.book.course.update import advice
+
+    if stale := mismatch(book):
+        print(f"kdelib: {stale}", file=sys.stderr)
+    with alone_in(book):
+        try:
+            yield
+        except BuildError as error:
+            raise BuildError(f"{error}\n{advice(book, error.page)}".strip()) from error
 
 
 def _new(options: argparse.Namespace) -> None:
@@ -87,6 +114,21 @@ def _new(options: argparse.Namespace) -> None:
     new_course(options.folder, names)
     print(f"Wrote a course in {options.folder}. Set its title and author in _quarto.yml.")
     print("To build it, run `kdelib render` in that folder.")
+
+
+def _add(options: argparse.Namespace) -> None:
+    from kdelib.book.course.add import add_chapters
+
+    with alone_in(course := locate(Path.cwd())[0]):
+        print(*add_chapters(course, options.chapters), sep="\n")
+
+
+def _update(options: argparse.Namespace) -> None:
+    from kdelib.book.course.update import update_course
+
+    with alone_in(course := locate(options.folder)[0]):
+        for step in update_course(course, options.take):
+            print(step)
 
 
 def _report(options: argparse.Namespace) -> None:

@@ -24,6 +24,8 @@ BOOK_FILES = [
 
 def original_book() -> dict[str, bytes]:
     """The book's files by their path within it, from the wheel's copy or from the checkout."""
+    if not (ORIGINAL / "_quarto.yml").exists():
+        raise FileNotFoundError("This kdelib came with the notebooks, and does not hold the book.")
     files = sorted(file for pattern in BOOK_FILES for file in ORIGINAL.glob(pattern))
     return {f.relative_to(ORIGINAL).as_posix(): f.read_bytes() for f in files if f.is_file()}
 

@@ -1,6 +1,7 @@
 """`kdelib render` and `kdelib preview`, run as users do, on a tiny book with real Quarto."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -14,7 +15,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from kdelib.book.build import freshness
+from kdelib.book.build.render import alone_in
 from kdelib.book.cli import main
+from kdelib.book.original import ORIGINAL
 
 KDELIB = Path(sysconfig.get_path("scripts")) / "kdelib"
 SETTINGS = """\
@@ -104,6 +107,25 @@ def test_a_mistake_gets_a_message(tiny, target, settings, message):
     (tiny / "_quarto.yml").write_text(settings)
     with pytest.raises(SystemExit, match=message):
         main(["render", str(tiny / target)])
+
+
+@pytest.mark.parametrize("command", ["render", "preview", "update"])
+def test_a_second_command_in_one_book_is_told_to_wait(tiny, command):
+    with alone_in(tiny):
+        [line] = kdelib(command, tiny).stderr.splitlines()
+    assert line.startswith("kdelib: Another build")
+
+
+def test_a_busy_port_gets_one_line(tiny):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        [line] = kdelib("preview", tiny, "--port", port, "--no-browser").stderr.splitlines()
+    assert line.startswith(f"kdelib: Port {port} is busy")
+
+
+def test_the_version_is_the_newest_in_the_changelog():
+    release = re.findall(r"(?m)^## (\S+)", (ORIGINAL / "CHANGELOG.md").read_text("utf-8"))[0]
+    assert kdelib("--version").stdout.startswith(f"kdelib {release}+")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Ctrl-C is sent to a POSIX process group")

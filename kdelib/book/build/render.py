@@ -1,10 +1,11 @@
 """Building and previewing a book with Quarto."""
 
 import re
+import socket
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kdelib.book.build.freshness import fingerprint
@@ -23,6 +24,25 @@ ERROR = re.compile(r"^(?:\w*Error\b|ERROR: *\S).*?(?=\n\s*\n|\nStack trace|\Z)",
 
 class BuildError(Exception):
     """Quarto failed. The message says where and why."""
+
+    def __init__(self, message: str, page: str | None = None) -> None:
+        super().__init__(message)
+        self.page = page
+
+
+@contextmanager
+def alone_in(book: Path) -> Iterator[None]:
+    """Keep other kdelib commands out of `book`: they would remove each other's working files."""
+    import filelock
+
+    lock = filelock.FileLock(book / ".quarto" / "kdelib.lock")
+    try:
+        held = lock.acquire(blocking=False)
+    except filelock.Timeout:
+        busy = f"Another build, preview or update is at work in {book}. Wait for it, or stop it."
+        raise OSError(busy) from None
+    with held:
+        yield
 
 
 def render(target: Path, *, solutions: bool = True, materials: str = "") -> Path:
@@ -44,6 +64,10 @@ def render(target: Path, *, solutions: bool = True, materials: str = "") -> Path
 def preview(target: Path, *, port: int | None = None, browser: bool = True) -> None:
     """Serve a book until interrupted, following edits to its text, its data and kdelib."""
     book, _ = locate(target)
+    try:
+        socket.create_server(("127.0.0.1", port or 0)).close()
+    except (OSError, OverflowError):
+        raise OSError(f"Port {port} is busy or not allowed. Omit --port for a free one.") from None
     prepare(book)
     quarto = find_quarto()
     command = [quarto.program, "preview", "--to", "html"]
@@ -112,7 +136,7 @@ def run_quarto(
                 print(label + line, end="", file=sys.stderr, flush=True)
     if process.returncode:
         print(log, file=sys.stderr)
-        raise BuildError(_diagnosis(log, page))
+        raise BuildError(_diagnosis(log, page), page)
 
 
 def _diagnosis(log: str, page: str | None) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from kdelib.book import distribution
+from kdelib.book import original
 from kdelib.book.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -49,7 +49,7 @@ def tiny_original(tmp_path_factory, monkeypatch):
         (book / page).write_text(f"read_csv('{table}')")
         (book / table).touch()
     (book / "chapters/ants.quarto_ipynb").touch()
-    monkeypatch.setattr(distribution, "ORIGINAL", book)
+    monkeypatch.setattr(original, "ORIGINAL", book)
 
 
 def test_chosen_chapters_come_in_order_with_only_their_data(tiny_original, tmp_path):
