@@ -1,6 +1,6 @@
 """Choosing the bandwidth h from the data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from math import floor, inf, log, pi, sqrt
 from typing import TypeAlias
@@ -10,13 +10,25 @@ from numpy.typing import ArrayLike
 
 from kdelib.binning import blocks, lattice
 from kdelib.kernels import gaussian
-from kdelib.samples import Array, as_column, recording_unit, rounding_error, weighted_rows
+from kdelib.samples import (
+    Array,
+    positive_numbers,
+    rounding_error,
+    tallied_unit,
+    tally,
+    weighted_rows,
+)
+from kdelib.solving import bottom, root
 
 # The distances between all pairs of points (each with itself too), and the share of pairs at each.
 Pairs: TypeAlias = tuple[Array, Array]
 PairsAtWidth: TypeAlias = Callable[[float], Pairs]
 
 METHODS = ("silverman", "scott", "sheather-jones", "cross-validation")
+# Differences of score, in units of the estimate's own variance, 1 / (2 √π n h):
+CLEAR = 0.4  # so large a gain overrules Sheather-Jones
+SLIGHT = 0.15  # so small a gain is not worth a narrower kernel
+SMOOTH = 0.75  # recording units: the narrowest kernel under which rounding leaves no ripple
 
 
 def silverman(spread: float, n: float) -> float:
@@ -27,6 +39,11 @@ def silverman(spread: float, n: float) -> float:
 def scott(spread: float, n: float) -> float:
     """Scott's rule of thumb: the best h if the data are normal."""
     return float(1.06 * spread * n ** (-1 / 5))
+
+
+def oversmoothed(sd: float, n: float) -> float:
+    """Terrell's bound: no density with this standard deviation calls for a wider kernel."""
+    return float(1.144 * sd * n ** (-1 / 5))
 
 
 def leave_one_out_score(distances: Array, shares: Array, n: float, h: float) -> float:
@@ -49,8 +66,6 @@ def roughness(distances: Array, shares: Array, g: float, derivative: int) -> flo
 
 def sheather_jones(pairs: PairsAtWidth, n: float, least: float) -> float:
     """The largest h that is best for the curvature it implies, on data of spread 1."""
-    from scipy.optimize import brentq  # slow to import, and not needed when h is given
-
     a, b = 1.24 * n ** (-1 / 7), 1.23 * n ** (-1 / 9)
     pilot = 1.357 * (roughness(*pairs(a), a, 2) / roughness(*pairs(b), b, 3)) ** (1 / 7)
 
@@ -64,7 +79,7 @@ def sheather_jones(pairs: PairsAtWidth, n: float, least: float) -> float:
         h *= 2
     while h > least and excess(h / 1.2) > 0:
         h /= 1.2
-    return float(brentq(excess, h / 1.2, h, xtol=1e-7 * h)) if h > least else least
+    return max(root(excess, h / 1.2, h, 16), least) if h > least else least
 
 
 def cross_validation(pairs: PairsAtWidth, n: float, least: float) -> float | None:
@@ -72,23 +87,37 @@ def cross_validation(pairs: PairsAtWidth, n: float, least: float) -> float | Non
 
     Ties send the score to minus infinity as h shrinks, so its lowest value will not do.
     """
-    from scipy.optimize import minimize_scalar
-
-    def score(h: float, width: float) -> float:
-        return leave_one_out_score(*pairs(sqrt(2) * width), n, h)
-
-    h, ratio, best, lowest = 8 * scott(1, n), 1.1, 0.0, inf
-    above, here = -inf, score(h, h)
-    while h > max(least, best / 10):
-        below = score(h / ratio, h / ratio)
+    best, lowest, above, here = 0.0, inf, -inf, -inf
+    for h, below in _scores(pairs, n, 8 * scott(1, n), least):
         if here < min(above, below, lowest):
-            best, lowest = h, here
-        h, above, here = h / ratio, here, below
+            best, lowest = h * 1.1, here
+        if h < best / 10:
+            break
+        above, here = here, below
     if not best:
         return None
-    low, high = best / ratio, best * ratio
-    dip = minimize_scalar(score, bounds=(low, high), args=(high,), options={"xatol": 1e-5 * best})
-    return float(dip.x)
+    near = pairs(sqrt(2) * best * 1.1)
+    return bottom(lambda h: leave_one_out_score(*near, n, h), best / 1.1, best * 1.1, 16)
+
+
+def second_opinion(pairs: PairsAtWidth, n: float, least: float, first: float) -> float:
+    """The first choice of h, unless cross-validation clearly prefers a narrower one."""
+    tried = {}
+    for h, score in _scores(pairs, n, first, least):
+        tried[h] = score
+        if h < (best := min(tried, key=tried.__getitem__)) / 4:
+            break
+    variance = 1 / (2 * sqrt(pi) * n * best)
+    if tried[first] - tried[best] < CLEAR * variance:
+        return first
+    return max(h for h in tried if tried[h] <= tried[best] + SLIGHT * variance)
+
+
+def _scores(pairs: PairsAtWidth, n: float, h: float, least: float) -> Iterator[tuple[float, float]]:
+    """Ever narrower bandwidths, each with its score."""
+    while h >= least:
+        yield h, leave_one_out_score(*pairs(sqrt(2) * h), n, h)
+        h /= 1.1
 
 
 def _pairs(ordered: Array, weights: Array | None, unit: float) -> PairsAtWidth:
@@ -107,7 +136,7 @@ def _pairs(ordered: Array, weights: Array | None, unit: float) -> PairsAtWidth:
         step = widest / 8.0**level / 128
         grid = lattice(ordered, (ordered[0], ordered[-1]), step * unit, lags // 2)
         size = 1 << len(grid.nodes).bit_length()
-        spectrum = np.fft.rfft(grid.shares(weights), size)
+        spectrum = np.fft.rfft(grid.shares(weights, ordered=True), size)
         shares = np.fft.irfft(spectrum.real**2 + spectrum.imag**2, size)[:lags].copy()
         shares[1:] *= 2  # each pair counts in both orders
         return step * np.arange(lags), shares
@@ -150,63 +179,71 @@ def _spread(ordered: Array, weights: Array | None, name: str) -> tuple[float, fl
     return span * sqrt(variance * n / (n - 1)), q3 - q1 if q3 - q1 > rounding_error(q3) else inf
 
 
-def _distinct(ordered: Array) -> Array:
-    tolerance = rounding_error(ordered[len(ordered) // 2])
-    fresh = np.ones(len(ordered), dtype=bool)
-    for block in blocks(len(ordered) - 1):
-        fresh[1:][block] = ordered[1:][block] - ordered[:-1][block] > tolerance
-    return ordered if fresh.all() else ordered[fresh]
+def _independent(values: Array, shares: Array, unit: float) -> float:
+    """How many independent points some tallied values are worth.
+
+    Rounding makes as many pairs equal as it leaves one unit apart. Other equal pairs are copies.
+    """
+    neighbors = (shares[1:] * shares[:-1]) @ (np.abs(np.diff(values) - unit) < unit / 2)
+    return float(1 / (shares @ shares - neighbors))
 
 
 def choose(points: Array, weights: Array | None, method: str, name: str) -> tuple[float, str]:
     """The bandwidth for checked points, and the method that really gave it."""
-    if method not in METHODS:
-        names = ", ".join(map(repr, METHODS))
+    if method not in ("auto", *METHODS):
+        names = ", ".join(map(repr, ("auto", *METHODS)))
         raise ValueError(f"The bandwidth method must be one of {names}; got {method!r}.")
     ordered, weights = _ordered(points, weights)
     (sd, iqr), n = _spread(ordered, weights, name), effective_size(ordered, weights)
-    distinct = _distinct(ordered)
-    tied = len(distinct) < 0.99 * len(ordered)  # a stray tie is no sign of rounding
-    unit = recording_unit(distinct) if tied else 0.0
+    values, unit, gap, worth = ordered, 0.0, 0.0, n
+    if (ordered[1:] == ordered[:-1]).any():
+        values, counts = tally(ordered)
+        unit, gap = tallied_unit(values, counts), float(np.median(np.diff(values)))
+        totals = counts if weights is None else np.add.reduceat(weights, counts.cumsum() - counts)
+        worth = min(n, _independent(values, totals / totals.sum(), unit))
+    least = unit * (SMOOTH if method == "auto" else 1 / 2)
     if method in ("silverman", "scott"):
         rule = silverman if method == "silverman" else scott
-        return max(rule(min(sd, iqr / 1.34), n), unit / 2), method
+        return max(rule(min(sd, iqr / 1.34), n), least), method
 
-    gap, regular = 0.0, False
-    if tied:  # values rounded in other units, or converted since, still have regular gaps
-        narrow, gap, wide = np.quantile(np.diff(distinct), [0.25, 0.5, 0.75]).tolist()
-        regular = wide < 2.1 * narrow
-    least = max(unit, gap if regular else 0) / 2
-    spread, h, used = min(sd, iqr / 1.349), None, method
-    pairs = _pairs(ordered, weights, spread)
+    spread, h, used = min(sd, iqr / 1.349), None, "cross-validation"
+    pairs, lowest = _pairs(ordered, weights, spread), max(least / spread, 1e-12)
     if method == "cross-validation":
-        h = cross_validation(pairs, n, max(max(least, gap / 10) / spread, 1e-9))
+        h = cross_validation(pairs, n, max(lowest, gap / 10 / spread, 1e-9))
     if h is None:
-        h, used = sheather_jones(pairs, n, max(least / spread, 1e-12)), "sheather-jones"
-    h = float(max(h * spread, least))
-    if not regular and h < gap and len(distinct) < 0.9 * len(ordered):
-        return choose(distinct, None, method, name)  # copies have collapsed h: count each once
-    return h, used
+        h, used = sheather_jones(pairs, n, lowest), "sheather-jones"
+    if h * spread < gap and unit < gap / 2 and len(values) < 0.9 * len(ordered):
+        h, used = choose(values, None, method, name)  # copies have collapsed h: count each once
+        return max(min(h, oversmoothed(sd, n)), least), used
+    if method == "auto" and (second := second_opinion(pairs, worth, lowest, h)) < h:
+        h, used = second, "cross-validation"
+    return float(max(h * spread, least)), used
 
 
 def select_bandwidth(
-    sample: ArrayLike, method: str = "sheather-jones", *, weights: ArrayLike | None = None
+    sample: ArrayLike, method: str = "auto", *, weights: ArrayLike | None = None
 ) -> float:
     r"""The bandwidth $h$ that a method chooses for a sample.
+
+    `"auto"` takes Sheather-Jones, unless a narrower $h$ has a clearly lower cross-validation
+    score: lower by 0.4 of the estimate's variance, $1/(2\sqrt{\pi} n h)$. Then it takes the widest
+    $h$ that scores within 0.15 of that variance of the best. `kde(sample).method` tells which.
 
     With $s = \min(\mathrm{sd}, \mathrm{IQR}/1.34)$, Silverman's rule is $0.9\,s\,n^{-1/5}$ and
     Scott's is $1.06\,s\,n^{-1/5}$, as R's `bw.nrd0` and `bw.nrd`. Sheather-Jones solves
     $h = (2\sqrt{\pi}\,n \int \hat f''^2)^{-1/5}$, as `bw.SJ`. Cross-validation finds the deepest
     dip of `cross_validation_curve`, and gives way to Sheather-Jones if ties leave it none.
 
-    Ties cannot collapse $h$. On rounded data it is at least half the recording unit. If other
-    repeats drag it down to the gaps between values, each distinct value is counted once.
+    Ties cannot collapse $h$. Where rounded values repeat, it is at least half the step to which
+    they were rounded, and for `"auto"` three quarters. If other repeats drag it down to the gaps
+    between values, each distinct value is counted once, but $h$ stays within the oversmoothed
+    bound for all the rows, $1.144\,\mathrm{sd}\,n^{-1/5}$.
 
     Parameters
     ----------
     sample : array_like
         One column of numbers, at least two of them different.
-    method : {"sheather-jones", "silverman", "scott", "cross-validation"}
+    method : {"auto", "sheather-jones", "silverman", "scott", "cross-validation"}
         How to choose.
     weights : array_like, optional
         Each point's importance. Then $n$ is the effective size, $(\sum w_i)^2 / \sum w_i^2$.
@@ -253,9 +290,7 @@ def cross_validation_curve(
     array([-0.016, -0.134, -0.061])
     """
     rows, shares = weighted_rows(weights, sample=sample)
-    widths = as_column(bandwidths, "bandwidths")
-    if len(bad := widths[~(np.isfinite(widths) & (widths > 0))]):
-        raise ValueError(f"bandwidths must be positive numbers; got {bad[0]:g}.")
+    widths = positive_numbers(bandwidths, "bandwidths").ravel()
     ordered, shares = _ordered(rows.columns[0], shares)
     unit, n = min(_spread(ordered, shares, "sample")), effective_size(ordered, shares)
     pairs = _pairs(ordered, shares, unit)

@@ -41,11 +41,11 @@ class Lattice:
         positions *= self.scale * per_node
         return positions
 
-    def shares(self, weights: Array | None) -> Array:
+    def shares(self, weights: Array | None, *, ordered: bool = False) -> Array:
         """The weight at each node. Without weights, each point has 1/n."""
         n, size = len(self.values), len(self.nodes)
         if weights is None and n > 8 * size + BLOCK // 2:
-            return linear_binning(*self._crowds(), size) / n
+            return linear_binning(*(self._runs() if ordered else self._crowds()), size) / n
         totals = np.zeros(size)
         for block in blocks(n, max(BLOCK, 2 * size)):
             part = None if weights is None else weights[block]
@@ -60,6 +60,12 @@ class Lattice:
         crowds = np.einsum("ij->i", counts).astype(float)
         slivers = np.einsum("ij,j->i", counts, np.arange(SLIVERS)) / np.maximum(crowds, 1)
         return np.arange(len(crowds)) + (slivers + 0.5) / SLIVERS, crowds
+
+    def _runs(self) -> tuple[Array, Array]:
+        """The same for sorted points, whose bins are runs that need no counting."""
+        edges = self.values.searchsorted(self.origin + np.arange(len(self.nodes)) / self.scale)
+        starts, crowds = np.unique(edges)[:-1], np.diff(np.unique(edges)).astype(float)
+        return (np.add.reduceat(self.values, starts) / crowds - self.origin) * self.scale, crowds
 
 
 def lattice(points: Array, extent: tuple[float, float], step: float, margin: int) -> Lattice:

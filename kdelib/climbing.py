@@ -3,17 +3,29 @@
 Inside this module each axis is measured in bandwidths, so the kernel is the standard normal.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from kdelib.bandwidth import select_bandwidth
+from kdelib.bandwidth import SMOOTH, scott, select_bandwidth
 from kdelib.binning import blocks
 from kdelib.clustering.k_means import centered
 from kdelib.clustering.search import DISTANCES
-from kdelib.lloyd import Labels, Points, squared_distances, update
-from kdelib.samples import Array, Rows, as_floats, complete_points, whole_number
+from kdelib.lloyd import Labels, Points, assign, squared_distances, update
+from kdelib.samples import (
+    Array,
+    Rows,
+    as_floats,
+    complete_points,
+    positive_numbers,
+    recording_unit,
+    whole_number,
+)
+
+Mask: TypeAlias = NDArray[np.bool_]
 
 MOST_EXACT = 500  # points; more are first merged into cells
 MOST_CELLS = 200_000  # in one or two dimensions; a twentieth of that in more
@@ -40,7 +52,7 @@ class MeanShift:
     modes : array of shape (k, d), or (k,) for points of shape (n,)
         The peaks, in increasing order of their first coordinate.
     sizes : array of shape (k,)
-        How many points reach each. A stray point is a mode of its own, of size 1.
+        How many points belong to each. A point far from all others is a mode of its own.
     labels : array of shape (n,)
         The index of each row's mode, or -1 for a row with a missing value.
     bandwidth : array of shape (d,), or float for points of shape (n,)
@@ -71,7 +83,10 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
         The data. With a width per axis, their units do not matter.
     bandwidth : float, one float per axis, or a method of `select_bandwidth`, optional
         The default is Silverman's rule with $n^{-1/(d+6)}$ in place of $n^{-1/5}$ on each axis,
-        because a density's slope needs more smoothing than its height.
+        because a density's slope needs more smoothing than its height. It is widened if values are
+        coarsely rounded, or if so many columns would leave each point alone. By default, too, a
+        mode joins its neighbour unless the points clearly thin out between them. With a bandwidth
+        of your own, every mode is kept.
 
     Returns
     -------
@@ -83,8 +98,6 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
     >>> found.modes.round(1).tolist(), found.labels.tolist()
     ([2.8, 5.4], [0, 0, 0, 1, 1])
     """
-    from scipy.spatial import KDTree
-
     rows = complete_points(points)
     data, origin, h = _in_bandwidths(rows, bandwidth)
     if len(data) <= MOST_EXACT:
@@ -98,14 +111,19 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
                 f"points must fill at most {most:,} cells of {width} bandwidths; got "
                 f"{len(cells):,}. Pass a wider bandwidth or a subsample, or transform a long tail."
             )
-        leaders = follow_uphill(cells, weights, width)
+        leaders = follow_uphill(cells, weights, width if len(h) <= 2 else min(len(h) / 3, 4))
     starts, start_of = np.unique(leaders, return_inverse=True)
     ends, _, end_of = merge(climb(cells[starts], cells, weights), 0.01)
-    same = [np.min(near) for near in KDTree(ends).query_ball_point(ends, 0.05)]
-    peaks, peak_of = np.unique(same, return_inverse=True)
+    same = np.empty(len(ends), dtype=np.intp)
+    for these, near in neighborhoods(ends, ends):
+        same[these] = near[(squared_distances(ends[these], ends[near]) < 0.05**2).argmax(axis=1)]
+    end_of = same[end_of][start_of]
+    if bandwidth is None:
+        end_of = join_chance_modes(ends, end_of, cells, weights)
+    peaks, peak_of = np.unique(end_of, return_inverse=True)
     modes = ends[peaks] * h + origin
     order = np.lexsort(modes.T[::-1])
-    labels = order.argsort()[peak_of][end_of][start_of][cell_of]
+    labels = order.argsort()[peak_of][cell_of]
     sizes, labels = np.bincount(labels), rows.restore(labels, -1)
     if np.ndim(points) == 1:
         return MeanShift(modes[order, 0], sizes, labels, float(h[0]))
@@ -163,25 +181,32 @@ def mean_shift_paths(
 def _in_bandwidths(rows: Rows, bandwidth: ArrayLike | None) -> tuple[Points, Array, Array]:
     """The points as `(points - origin) / h`, then the origin and h."""
     data, origin = centered(rows)
-    n, d = data.shape
+    d = len(origin)
     if bandwidth is None or isinstance(bandwidth, str):
         for axis, (low, high) in enumerate(rows.ranges):
             if low == high:
                 raise ValueError(f"column {axis} of points is constant; pass a bandwidth for it.")
-        method = "silverman" if bandwidth is None else bandwidth
-        h = np.array([select_bandwidth(column, method) for column in rows.columns])
-        h *= n ** (1 / 5 - 1 / (d + 6)) if bandwidth is None else 1
+        h = np.array([_width(column, d, bandwidth) for column in rows.columns])
+    elif np.shape(bandwidth) in ((), (d,)):
+        h = positive_numbers(bandwidth, "bandwidth") * np.ones(d)
     else:
-        h = as_floats(bandwidth, "bandwidth")
-        if h.shape not in ((), (d,)) or not ((h > 0) & np.isfinite(h)).all():
-            raise ValueError(
-                f"bandwidth must be a method, a positive number or one for each of the {d} "
-                f"axes; got {bandwidth!r}."
-            )
-        h = h * np.ones(d)
+        raise ValueError(f"bandwidth must be a method, or 1 or {d} numbers; got {bandwidth!r}.")
     if (np.ptp(rows.ranges, axis=1) / 1e12 > h).any():
         raise ValueError(f"bandwidth must be at least 1e-12 of the points' range; got {h}.")
     return data / h, origin, h
+
+
+def _width(column: Array, d: int, method: str | None) -> float:
+    """The bandwidth for one of d columns."""
+    if method is not None:
+        return select_bandwidth(column, method)
+    n, (low, high) = len(column), np.quantile(column, [0.25, 0.75])
+    spread = min(column.std(ddof=1), (high - low) / 1.34 or np.inf)
+    h, company = 0.9 * n ** (-1 / (d + 6)) * spread, np.sqrt(2 / (n ** (2 / d) - 1))
+    if company * spread > h:  # at that many spreads, the others pull a point as hard as itself
+        within_groups = select_bandwidth(column) / scott(1, n)
+        h = max(h, company * min(spread, within_groups))
+    return float(max(h, SMOOTH * recording_unit(column)))
 
 
 def merge(points: Points, width: float) -> tuple[Points, Array, Labels]:
@@ -202,27 +227,38 @@ def _renumber(keys: Labels) -> Labels:
     return ranks[keys]
 
 
+def neighborhoods(at: Points, points: Points) -> Iterator[tuple[Labels, Labels]]:
+    """The indices of small groups of places, each with those of the points within its reach."""
+    waiting = [(np.arange(len(at)), np.arange(len(points)))]
+    while waiting:
+        these, near = waiting.pop()
+        if len(these) == 1 or len(these) * len(near) <= DISTANCES // 2:
+            yield these, near
+            continue
+        axis = np.ptp(at[these], axis=0).argmax()
+        these, along = these[at[these, axis].argsort()], points[near, axis]
+        for half in (these[: len(these) // 2], these[len(these) // 2 :]):
+            low, high = at[half[0], axis] - REACH, at[half[-1], axis] + REACH
+            waiting.append((half, near[(along >= low) & (along <= high)]))
+
+
 def shift_nearby(at: Points, points: Points, weights: Array) -> Points:
-    """`shift`, but halve the climbers until each group has few points within its reach."""
-    if len(at) == 1 or len(at) * len(points) <= 2**14:
-        return shift(at, points, weights)
-    axis = np.ptp(at, axis=0).argmax()
-    moved, order, along = np.empty_like(at), at[:, axis].argsort(), points[:, axis]
-    for half in (order[: len(at) // 2], order[len(at) // 2 :]):
-        low, high = at[half[0], axis] - REACH, at[half[-1], axis] + REACH
-        near = np.flatnonzero((along >= low) & (along <= high))
-        moved[half] = shift_nearby(at[half], points.take(near, axis=0), weights[near])
+    """`shift`, without the points that are too far away to pull."""
+    moved = np.empty_like(at)
+    for these, near in neighborhoods(at, points):
+        moved[these] = shift(at[these], points.take(near, axis=0), weights[near])
     return moved
 
 
-def follow_uphill(cells: Points, weights: Array, width: float) -> Labels:
+def follow_uphill(cells: Points, weights: Array, stride: float) -> Labels:
     """A cell to climb on behalf of each: follow steps from cell to cell while they agree."""
-    from scipy.spatial import KDTree
-
     steps = shift_nearby(cells, cells, weights) - cells
     lengths = np.linalg.norm(steps, axis=1, keepdims=True).clip(1e-300)
-    misses, ahead = KDTree(cells).query(cells + steps * np.maximum(1, width / lengths))
-    agree = (misses < width) & (np.vecdot(steps, steps[ahead]) > 0)
+    aims, ahead = cells + steps * np.maximum(1, stride / lengths), np.arange(len(cells))
+    for these, near in neighborhoods(aims, cells):
+        ahead[these] = near[assign(aims[these], cells.take(near, axis=0))]
+    misses = np.linalg.norm(cells[ahead] - aims, axis=1)
+    agree = (misses < stride) & (np.vecdot(steps, steps[ahead]) > 0)
     leaders = np.where(agree, ahead, np.arange(len(cells)))
     for _ in range(len(cells).bit_length()):
         leaders = leaders[leaders]
@@ -247,3 +283,36 @@ def climb(starts: Points, points: Points, weights: Array) -> Points:
         if len(moving) == 0:
             break
     return at
+
+
+def join_chance_modes(modes: Points, labels: Labels, points: Points, weights: Array) -> Labels:
+    """From the smallest cluster up, give each to its nearest neighbour.
+
+    It is spared if it stands `apart` both from that neighbour and from the largest cluster.
+    """
+    sizes, labels = np.bincount(labels, weights, len(modes)), labels.copy()
+    waiting = sizes > 0
+    while waiting.sum() > 1:
+        small = np.where(waiting, sizes, np.inf).argmin()
+        waiting[small] = False
+        squares = squared_distances(modes[[small]], points)[0]
+        nearest = np.where(waiting[labels], squares, np.inf).argmin()
+        if squares[nearest] > (REACH + np.sqrt(points.shape[1])) ** 2:
+            continue  # a stray
+        own, rivals = labels == small, (labels[nearest], (sizes * waiting).argmax())
+        if not all(apart(points, weights, own, labels == rival) for rival in rivals):
+            labels[own] = rivals[0]
+            sizes[rivals[0]] += sizes[small]
+    return labels
+
+
+def apart(points: Points, weights: Array, first: Mask, second: Mask) -> bool:
+    """Whether, along the line between two clusters' means, points thin out by more than chance."""
+    both = first | second
+    points, weights = points[both], weights[both]
+    start, end = update(points, second[both].astype(np.intp), 2, weights)
+    along = (points - start) @ (end - start) / max(np.sum((end - start) ** 2), 1e-12)
+    counts = (np.abs(along - np.array([0, 2, 3, 4, 6])[:, None] / 6) < 1 / 6) @ weights
+    (peak, other), valley = sorted(counts[[0, -1]]), counts[1:-1].min()
+    chance = 2.2 if other > 3 * peak else 1.5  # a large cluster has many outskirts to clump in
+    return bool(valley < 0.75 * peak and np.sqrt(peak) - np.sqrt(valley) > chance)

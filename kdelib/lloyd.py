@@ -20,9 +20,13 @@ MOST_ROUNDS = 10_000  # Lloyd's algorithm always ends, unless rounding errors se
 
 def squared_distances(these: Points, those: Points) -> Array:
     """A table with a row for each of these points, and a column for each of those."""
-    from scipy.spatial.distance import cdist  # slow to import, so only those who cluster pay
-
-    return np.asarray(cdist(these, those, "sqeuclidean"), dtype=float)
+    if len(those) < len(these):  # NumPy is quickest along long rows
+        return squared_distances(those, these).T
+    table = np.zeros((len(these), len(those)))
+    for here, there in zip(these.T, np.ascontiguousarray(those.T), strict=True):
+        gaps = here[:, None] - there
+        table += np.square(gaps, out=gaps)
+    return table
 
 
 def assign(points: Points, centers: Points) -> Labels:

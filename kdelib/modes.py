@@ -6,10 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kdelib.bandwidth import select_bandwidth
+from kdelib.bandwidth import SMOOTH, select_bandwidth
 from kdelib.density.estimate import kde
 from kdelib.lloyd import Labels
-from kdelib.samples import Array, as_column, as_floats, complete_rows
+from kdelib.samples import (
+    Array,
+    as_floats,
+    complete_rows,
+    finite_number,
+    positive_numbers,
+    recording_unit,
+)
 
 MOST_GRID_POINTS = 2**22
 RIPPLE = 1e-9  # a peak that stands out by less than this share of the highest is rounding error
@@ -48,7 +55,8 @@ def mode_tree(sample: ArrayLike, bandwidths: ArrayLike | None = None) -> ModeTre
     sample : array_like
         One column of numbers.
     bandwidths : array_like, optional
-        By default 60 values in equal ratios, from 8 times Silverman's rule to a quarter of it.
+        By default 60 values in equal ratios, from 8 times Silverman's rule to a quarter of it,
+        or on to the automatic bandwidth, but never so narrow that rounding makes modes.
 
     Returns
     -------
@@ -62,10 +70,10 @@ def mode_tree(sample: ArrayLike, bandwidths: ArrayLike | None = None) -> ModeTre
     """
     (values,) = complete_rows(sample=sample).columns
     if bandwidths is None:
-        bandwidths = select_bandwidth(values, "silverman") * np.geomspace(8, 1 / 4, 60)
-    hs = np.unique(as_column(bandwidths, "bandwidths"))[::-1]
-    if len(hs) == 0 or not (hs > 0).all():
-        raise ValueError(f"bandwidths must be one or more positive numbers; got {bandwidths!r}.")
+        rule, least = select_bandwidth(values, "silverman"), SMOOTH * recording_unit(values)
+        narrowest = max(min(rule / 4, select_bandwidth(values)), least)
+        bandwidths = np.geomspace(8 * rule, narrowest, 60)
+    hs = np.unique(positive_numbers(bandwidths, "bandwidths"))[::-1]
     modes = [kde(values, bandwidth=h).modes() for h in hs]
     branches, count = [np.arange(len(modes[0]))], len(modes[0])
     for wider, narrower in itertools.pairwise(modes):
@@ -134,9 +142,7 @@ class LevelTree:
         >>> tree.islands(1.5).tolist(), tree.islands(0.5).tolist()
         ([-1, 0, -1, 1, -1], [-1, 0, 0, 0, -1])
         """
-        water = as_floats(level, "level")
-        if water.ndim or np.isnan(water):
-            raise ValueError(f"level must be one number; got {level!r}.")
+        water = finite_number(level, "level")
         joined = (self.joins >= water) & (self.parents >= 0)
         island = _roots(np.where(joined, self.parents, np.arange(len(joined))))
         return np.where(self.heights >= water, island[self.basins], -1)
@@ -150,7 +156,7 @@ def level_tree(heights: ArrayLike) -> LevelTree:
     Parameters
     ----------
     heights : array of one or two dimensions
-        A density on a grid, as from `.grid()`. Diagonal neighbours count as connected.
+        A density on a grid, the last part of `.grid()`. Diagonal neighbours count as connected.
 
     Returns
     -------
@@ -163,14 +169,16 @@ def level_tree(heights: ArrayLike) -> LevelTree:
     >>> level_tree(heights).tops.round(2).tolist()
     [0.23, 0.13]
     """
+    if isinstance(heights, tuple) and any(isinstance(part, np.ndarray) for part in heights):
+        raise TypeError("heights must be the density alone, such as `.grid()[-1]`; got a tuple.")
     grid = as_floats(heights, "heights").copy()
     if grid.ndim not in (1, 2) or not 0 < grid.size <= MOST_GRID_POINTS:
         raise ValueError(
             f"heights must be a 1-D or 2-D grid of 1 to {MOST_GRID_POINTS:,} values; "
             f"got shape {grid.shape}."
         )
-    if not np.isfinite(grid).all():
-        raise ValueError(f"heights must be finite; got {grid[~np.isfinite(grid)][0]}.")
+    if len(bad := grid[~np.isfinite(grid) | (grid < -RIPPLE * grid.max())]):
+        raise ValueError(f"heights must be finite, and as a density not negative; got {bad[0]}.")
     order = np.argsort(-grid, axis=None, kind="stable")  # grid points are known by this rank
     rank, height = order.argsort().reshape(grid.shape), grid.ravel()[order]
     windows = np.lib.stride_tricks.sliding_window_view(np.pad(rank, 1, "edge"), rank.shape)

@@ -2,16 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kdelib.samples import Array, Rows, Seed, as_floats, complete_rows, recording_unit
+from kdelib.samples import (
+    Array,
+    Extent,
+    Rows,
+    Seed,
+    as_floats,
+    complete_rows,
+    finite_number,
+    recording_unit,
+    rectangle,
+    whole_number,
+)
 
 Counts: TypeAlias = NDArray[np.int64]
-Extent: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 
 MOST_BINS = 2000  # across the plot, and up it
 BLOCK = 2**14  # points binned at a time: few enough to stay in the processor's cache
@@ -192,7 +201,7 @@ def ink(counts: ArrayLike, opacity: ArrayLike) -> Array:
     array([0.   , 0.5  , 0.75 , 0.875])
     """
     depths, alpha = as_floats(counts, "counts"), as_floats(opacity, "opacity")
-    if not np.all((alpha >= 0) & (alpha <= 1)):
+    if np.asarray(opacity).dtype == bool or not np.all((alpha >= 0) & (alpha <= 1)):
         raise ValueError(f"opacity must be from 0 to 1; got {opacity!r}.")
     if np.any(depths < 0):
         raise ValueError(f"counts must be 0 or more; got {np.nanmin(depths):g}.")
@@ -229,9 +238,7 @@ def jitter(values: ArrayLike, width: float | None = None, *, rng: Seed = None) -
     array([62., 62., 63., 65.])
     """
     rows = complete_rows(values=values)
-    if width is None:
-        width = recording_unit(rows.columns[0])
-    _check_number("width", width, 0, np.finfo(float).max, "a finite number, 0 or more")
+    width = recording_unit(rows.columns[0]) if width is None else finite_number(width, "width", 0)
     return rows.restore(shake(rows.columns[0], width, np.random.default_rng(rng)))
 
 
@@ -354,7 +361,8 @@ def raster(
            [0.  , 0.5 ]])
     """
     cells = pixels, _rows_of_squares("pixels", pixels, aspect)
-    _check_number("radius", radius, 0, 20, "from 0 to 20 pixels")
+    radius = finite_number(radius, "radius", 0, 20)
+    opacity = finite_number(opacity, "opacity", 0, 1)
     rows = complete_rows(x=x, y=y)
     region = _region(rows, extent)
     counts = _tally(rows, region, cells, nearest_square)[1::2, 1::2][: cells[0], : cells[1]]
@@ -405,30 +413,13 @@ def _tally(rows: Rows, region: Extent, cells: tuple[float, float], nearest: Near
 
 def _region(rows: Rows, extent: Sequence[Sequence[float]] | None) -> Extent:
     """The extent as given, or else the data's range, opened up where an axis is constant."""
-    if extent is None:
-        ends = np.array(rows.ranges)
-        flat = ends[:, 0] == ends[:, 1]
-        ends[flat] += np.maximum(0.5, 1e-6 * np.abs(ends[flat])) * (-1, 1)
-    else:
-        ends = as_floats(extent, "extent")
-    if ends.shape != (2, 2) or not all(0 < high - low < np.inf for low, high in ends.tolist()):
-        raise ValueError(
-            f"extent must be ((x0, x1), (y0, y1)), finite, with x0 < x1 and y0 < y1; "
-            f"got {ends.tolist()}."
-        )
-    (x0, x1), (y0, y1) = ends.tolist()
-    return (x0, x1), (y0, y1)
+    ends = np.array(rows.ranges)
+    flat = ends[:, 0] == ends[:, 1]
+    ends[flat] += np.maximum(0.5, 1e-6 * np.abs(ends[flat])) * (-1, 1)
+    return rectangle(ends if extent is None else extent)
 
 
 def _rows_of_squares(name: str, across: int, aspect: float) -> int:
     """The number of rows that makes the cells square on screen."""
-    if not isinstance(across, Integral) or not 1 <= across <= MOST_BINS:
-        raise ValueError(f"{name} must be a whole number from 1 to {MOST_BINS:,}; got {across!r}.")
-    most = MOST_BINS / across
-    _check_number("aspect", aspect, 1e-3, most, f"from 0.001 to {most:g} when {name} is {across}")
-    return max(1, round(across * aspect))
-
-
-def _check_number(name: str, value: object, low: float, high: float, allowed: str) -> None:
-    if not isinstance(value, Real) or not low <= float(value) <= high:
-        raise ValueError(f"{name} must be {allowed}; got {value!r}.")
+    most = MOST_BINS / whole_number(across, name, most=MOST_BINS)
+    return max(1, round(across * finite_number(aspect, "aspect", 1e-3, most)))

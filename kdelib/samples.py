@@ -1,4 +1,4 @@
-"""Input checking: every public function gets its numbers through this module."""
+"""What the numerics are given: checks of columns and arguments, and how values were recorded."""
 
 import math
 import numbers
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[np.float64]
+Extent: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 Seed: TypeAlias = int | np.random.Generator | None
 
 
@@ -50,8 +51,13 @@ def as_floats(values: ArrayLike, name: str) -> Array:
     return array.astype(float, copy=False)
 
 
+def is_missing(value: object) -> bool:
+    """Whether this is None, pandas' NA, or a NaN of any type."""
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+
 def _as_float(value: Any, name: str) -> float:
-    if value is None or type(value).__name__ == "NAType":
+    if not hasattr(value, "__len__") and is_missing(value):
         return np.nan
     if not isinstance(value, numbers.Number | np.bool_):
         raise TypeError(f"{name} must hold real numbers; got {value!r}.")
@@ -127,16 +133,36 @@ def weighted_rows(weights: ArrayLike | None, **named: ArrayLike) -> tuple[Rows, 
     return complete_rows(**kept), shares[shares > 0] / shares.sum()
 
 
-def number_between(value: object, name: str, low: float, high: float) -> float:
-    """A number strictly between two limits."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, numbers.Real)
-        or not low < float(value) < high
-    ):
-        allowed = f"above {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
-        raise ValueError(f"{name} must be a finite number {allowed}; got {value!r}.")
-    return float(value)
+def finite_number(
+    value: object, name: str, low: float = -math.inf, high: float = math.inf, *, ends: bool = True
+) -> float:
+    """A finite number within limits, which it may equal only if `ends`."""
+    real = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    number = float(value) if real else math.nan  # type: ignore[arg-type]
+    if not (low < number < high or (ends and number in (low, high) and math.isfinite(number))):
+        words = (" at least", " at most") if ends else (" above", " below")
+        limits = [f"{w} {x:g}" for w, x in zip(words, (low, high), strict=True) if math.isfinite(x)]
+        raise ValueError(f"{name} must be a finite number{' and'.join(limits)}; got {value!r}.")
+    return number
+
+
+def positive_numbers(values: ArrayLike, name: str) -> Array:
+    """One or more finite numbers above zero, in any shape."""
+    given = np.asarray(values, dtype=object)
+    checked = [finite_number(value, name, 0, ends=False) for value in list(given.flat) or [values]]
+    return np.reshape(checked, given.shape)
+
+
+def rectangle(extent: ArrayLike) -> Extent:
+    """A finite region of the plane that has some area."""
+    ends = as_floats(extent, "extent")
+    if ends.shape != (2, 2) or not all(0 < high - low < np.inf for low, high in ends.tolist()):
+        raise ValueError(
+            f"extent must be ((x0, x1), (y0, y1)), finite, with x0 < x1 and y0 < y1; "
+            f"got {ends.tolist()}."
+        )
+    (x0, x1), (y0, y1) = ends.tolist()
+    return (x0, x1), (y0, y1)
 
 
 def whole_number(value: object, name: str, *, least: int = 1, most: int) -> int:
@@ -184,7 +210,7 @@ def recording_unit(values: ArrayLike) -> float:
     --------
     >>> recording_unit([2.2, 2.8, 3.7, 5.3, 5.7])
     0.1
-    >>> recording_unit([60, 65, 70, 75] * 20 + [66.37]), recording_unit([9.99, 49.99] * 20)
+    >>> recording_unit([55, 60, 65, 70, 75] * 20 + [66.37]), recording_unit([9.99, 49.99] * 20)
     (5.0, 0.01)
     """
     return tallied_unit(*tally(np.sort(complete_rows(values=values).columns[0])))
@@ -197,17 +223,17 @@ def tallied_unit(values: Array, counts: NDArray[np.intp]) -> float:
     digit = _last_digit(values, counts)
 
     def proven(step: float, on_it: Array) -> bool:
-        """Five values prove a step. Three do, unless they end as 9.99, 19.99 and 29.99 do."""
+        """Five values prove a step. Three do if it is at most 1, or they are no short decimals."""
         distinct = len(np.unique(on_it))
-        return distinct >= 5 or (distinct >= 3 and (not digit or all(_whole(on_it / step))))
+        return distinct >= 5 or (distinct >= 3 and (not digit or step < 1.001))
 
     divisor = _common_divisor(values, counts)
-    finest = divisor[0] if proven(*divisor) else digit
+    finest = divisor[0] if proven(*divisor) and (not digit or _whole(divisor[0] / digit)) else digit
     usual = _usual_gap(values, counts, finest)
     return float(f"{usual[0] if proven(*usual) else finest:.10g}")
 
 
-def _whole(steps: Array) -> NDArray[np.bool_]:
+def _whole(steps: Array | float) -> NDArray[np.bool_]:
     """Which are whole numbers, give or take the error of single precision."""
     return np.asarray(np.abs(steps - np.rint(steps)) <= np.minimum(3e-4 * np.abs(steps), 0.02))
 

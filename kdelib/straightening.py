@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kdelib.samples import Array, as_floats, complete_rows
-from kdelib.transforms import LADDER, ladder_power, power, takes
+from kdelib.transforms import LADDER, ladder_power, power, power_name, takes
 
 Shape: TypeAlias = Literal["bent", "straight", "no trend", "no power helps", "too few points"]
 
@@ -101,7 +101,8 @@ class Suggestion:
     def __repr__(self) -> str:
         if self.leave_alone:
             return f"Suggestion(leave alone: {self.shape})"
-        x, y = _term("x", self.x_power, self.x_shift), _term("y", self.y_power, self.y_shift)
+        x = power_name("x", self.x_power, self.x_shift)
+        y = power_name("y", self.y_power, self.y_shift)
         return f"Suggestion({y} against {x}: the cloud bulges to the {self.bulge})"
 
 
@@ -123,6 +124,11 @@ def bends(x: Array, y: Array) -> Array:
     second = (y[right] - y[middle]) / (x[right] - x[middle])
     size = np.abs(first) + np.abs(second)
     return (first - second) / np.where(size > 0, size, 1)
+
+
+def bulge_corner(bend: float, trend: float) -> str:
+    """The corner that a cloud bulges towards, from the signs of its bend and of its slope."""
+    return f"{'upper' if bend > 0 else 'lower'} {'left' if bend * trend > 0 else 'right'}"
 
 
 def fit_line(x: ArrayLike, y: ArrayLike) -> Line:
@@ -192,9 +198,11 @@ def suggest_powers(x: ArrayLike, y: ArrayLike) -> Suggestion:
     """
     rows = complete_rows(x=x, y=y)
     n = len(rows.columns[0])
-    chosen = np.random.default_rng(0).choice(n, min(n, MOST_ROWS), replace=False)
-    chosen = chosen[np.argsort(rows.columns[0][chosen], kind="stable")]
+    random = np.random.default_rng(0)
+    chosen = random.choice(n, min(n, MOST_ROWS), replace=False)
     cloud = np.array([column[chosen] for column in rows.columns])
+    cloud = random.permutation(cloud[:, np.lexsort(cloud)], axis=1)  # forget the rows' order
+    cloud = cloud[:, np.argsort(cloud[0], kind="stable")]
     per_slice = int(np.ceil(len(chosen) / MOST_SLICES))
     slices = np.array_split(cloud, len(chosen) // per_slice, axis=1)
     medians = np.array([np.median(part, axis=1) for part in slices]).T
@@ -204,7 +212,7 @@ def suggest_powers(x: ArrayLike, y: ArrayLike) -> Suggestion:
         return Suggestion("no trend")
     if not (bend := _clear_bend(*medians)):
         return Suggestion("straight")
-    bulge = f"{'upper' if bend > 0 else 'lower'} {'left' if bend * trend > 0 else 'right'}"
+    bulge = bulge_corner(bend, trend)
 
     few = cloud[:, :: 1 + len(chosen) // 2000]
     x_rungs, y_rungs = (_rungs(cloud[i], medians[i], few[i], rows.ranges[i]) for i in (0, 1))
@@ -274,11 +282,3 @@ def _cost(x: _Rung, y: _Rung) -> float:
     charges: dict[float, float] = {1: 0, 0: 0.1}
     charge = sum(charges.get(rung.power, 0.3) + 0.05 * (rung.shift != 0) for rung in (x, y))
     return float(np.log(np.quantile(misses, 0.75) / spread + 1e-6) + charge)
-
-
-def _term(name: str, p: float, shift: float) -> str:
-    inner = f"{name} + {shift:.6g}" if shift else name
-    if p == 0:
-        return f"log({inner})"
-    base = f"({inner})" if shift else inner
-    return base if p == 1 else f"{'-' if p < 0 else ''}{base}^{p:g}"

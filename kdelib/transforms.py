@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kdelib.samples import Array, as_floats, complete_rows
+from kdelib.samples import Array, as_floats, complete_rows, finite_number
+from kdelib.solving import bottom, root
 
 LADDER = (-2, -1, -0.5, 0, 0.5, 1, 2, 3)
 """Tukey's ladder of powers, from the bottom up. 0 stands for the logarithm; 1 changes nothing."""
@@ -47,6 +47,15 @@ def takes(least: float, p: float) -> bool:
     return least > 0 or (p > 0 and (least == 0 or p % 2 == 1))
 
 
+def power_name(name: str, p: float, shift: float = 0) -> str:
+    """How to write what `ladder_power` makes of a shifted variable, such as `log(x + 1)`."""
+    inner = f"{name} + {shift:.6g}" if shift else name
+    if p == 0:
+        return f"log({inner})"
+    base = f"({inner})" if shift else inner
+    return base if p == 1 else f"{'-' if p < 0 else ''}{base}^{p:g}"
+
+
 def power(values: ArrayLike, p: float) -> Array:
     r"""Move values along the ladder of powers, keeping their order.
 
@@ -72,7 +81,7 @@ def power(values: ArrayLike, p: float) -> Array:
     >>> power([1, 4, 100], -1)
     array([-1.  , -0.25, -0.01])
     """
-    _check_power(p)
+    p = finite_number(p, "p")
     rows = complete_rows(values=np.reshape(values, 1) if np.isscalar(values) else values)
     (x,), ((least, most),) = rows.columns, rows.ranges
     if not takes(least, p):
@@ -110,7 +119,7 @@ def inverse_power(values: ArrayLike, p: float) -> Array:
     >>> inverse_power([-1, 2, 10], 0.5)
     array([ nan,   4., 100.])
     """
-    _check_power(p)
+    p = finite_number(p, "p")
     y = as_floats(values, "values")
     if p == 0:
         return np.exp(y)
@@ -225,8 +234,6 @@ def boxcox(values: ArrayLike) -> BoxCox:
     >>> boxcox([1, 2, 4, 8, 16, 32, 64])
     BoxCox(power 0, 95% interval -0.627 to 0.627)
     """
-    from scipy.optimize import brentq, minimize_scalar
-
     rows = complete_rows(values=values)
     (x,), ((least, most),) = rows.columns, rows.ranges
     if least <= 0:
@@ -240,16 +247,10 @@ def boxcox(values: ArrayLike) -> BoxCox:
     scale = float(np.exp(offset + np.log(middle)))
     likelihood = partial(_full_likelihood, *_condense(logs), scale)
 
-    lowest, highest = 300 / logs.min(), 300 / logs.max()  # beyond these the variance overflows
-    search = minimize_scalar(
-        lambda p: -likelihood(p),
-        args=(),
-        bounds=(lowest, highest),
-        method="bounded",
-        options={"xatol": 1e-9},
-    )
-    best, cutoff = float(search.x), -search.fun - DROP
-    low, high = (brentq(lambda p: likelihood(p) - cutoff, best, end) for end in (lowest, highest))
+    lowest, highest = (300 / float(end) for end in (logs.min(), logs.max()))  # more would overflow
+    best = bottom(lambda p: -likelihood(p), lowest, highest, 50)
+    cutoff = likelihood(best) - DROP
+    low, high = (root(lambda p: likelihood(p) - cutoff, end, best, 32) for end in (lowest, highest))
     return BoxCox(best, (low, high), rows.restore(scaled_power(logs, best)), scale, likelihood)
 
 
@@ -269,11 +270,6 @@ def _condense(logs: Array) -> tuple[Array, Array]:
     means = np.add.reduceat(ordered, starts) / counts
     spreads = np.sqrt(np.add.reduceat((ordered - means.repeat(counts)) ** 2, starts) / counts)
     return np.r_[means - spreads, means + spreads], np.tile(counts / 2, 2)
-
-
-def _check_power(p: object) -> None:
-    if not isinstance(p, Real) or not np.isfinite(float(p)):
-        raise ValueError(f"p must be a finite number, such as 0.5, or 0 for the log; got {p!r}.")
 
 
 def _out_of_range(x: Array, purpose: str, *, zero_allowed: bool) -> ValueError:

@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 R = json.loads((HERE / "reference/r_values.json").read_text())["univariate"]
 TOLERANCES = dict(zip(METHODS, [1e-10, 1e-10, 1e-2, 2e-2], strict=True))
 z = np.random.default_rng(0).normal(size=500)
-every_method = pytest.mark.parametrize("method", METHODS)
+every_method = pytest.mark.parametrize("method", ["auto", *METHODS])
 
 
 def r_sample(name):
@@ -99,12 +99,13 @@ def test_converted_units_are_still_seen_as_rounded(method):
 
 def test_sheather_jones_agrees_with_r_on_a_small_sample():
     # bw.SJ(women$height, nb = 100000, tol = 1e-8)
-    assert select_bandwidth(np.arange(58, 73)) == pytest.approx(3.21, rel=2e-3)
+    assert select_bandwidth(np.arange(58, 73), "sheather-jones") == pytest.approx(3.21, rel=2e-3)
 
 
 def test_sheather_jones_takes_the_largest_root():
     # On heights in whole inches, R's bw.SJ stops at a root of 0.059. Another lies above the floor.
-    assert 0.6 < select_bandwidth(pd.read_csv(HERE.parent / "data/baby.csv")["Maternal Height"]) < 1
+    heights = pd.read_csv(HERE.parent / "data/baby.csv")["Maternal Height"]
+    assert 0.6 < select_bandwidth(heights, "sheather-jones") < 1
 
 
 @every_method
@@ -133,7 +134,58 @@ def test_the_effective_size_sets_h():
 
 
 def test_bad_arguments_are_named():
-    with pytest.raises(ValueError, match=r"one of 'silverman'.*got 'silvermann'"):
+    with pytest.raises(ValueError, match=r"one of 'auto'.*got 'silvermann'"):
         kde(z, bandwidth="silvermann")
-    with pytest.raises(ValueError, match="bandwidths must be positive"):
+    with pytest.raises(ValueError, match="bandwidths must be .* above 0"):
         cross_validation_curve(z, [1, 0])
+
+
+def test_auto_keeps_sheather_jones_on_a_smooth_shape():
+    density = kde(z)
+    assert density.method == "sheather-jones"
+    assert density.bandwidth == select_bandwidth(z, "sheather-jones")
+
+
+@pytest.mark.parametrize("distance", [50, 1000, 1e7])
+@pytest.mark.parametrize("groups", [2, 5])
+@pytest.mark.parametrize(
+    "recorded",
+    [np.array, lambda x: x.round(1), lambda x: np.r_[x, x[::5]], lambda x: np.r_[x, 1e9]],
+    ids=["exact", "rounded", "some copied", "an outlier"],
+)
+def test_auto_suits_each_of_some_far_apart_groups(distance, groups, recorded):
+    best_for_one = 1.06 * 100 ** (-1 / 5)
+    density = kde(recorded(z[: 100 * groups] + distance * (np.arange(100 * groups) % groups)))
+    assert 1 / 2 < density.bandwidth / best_for_one < 2
+
+
+def test_auto_says_when_cross_validation_chose():
+    assert kde(z + 1000 * (np.arange(500) % 2)).method == "cross-validation"
+
+
+@pytest.mark.parametrize(
+    "x", [np.repeat(z, 2), np.r_[z, z[:100]], np.r_[z, np.zeros(25)], z.round(1), z.round(2)]
+)
+def test_ties_do_not_overrule_sheather_jones(x):
+    assert kde(x).method == "sheather-jones"
+
+
+@pytest.mark.parametrize("n", [1000, 100_000])
+def test_auto_draws_no_comb_on_rounded_values(n):
+    exact = np.random.default_rng(2).normal(66, 2.5, n)
+    inches = exact.round()
+    assert select_bandwidth((2.54 * inches).round()) > 1.8
+    for x in (np.r_[inches, 66.37], 2.54 * inches, np.r_[inches, [66.03] * (n // 100)]):
+        assert len(kde(x.clip(*np.quantile(x, [0.001, 0.999]))).modes()) == 1
+
+
+@every_method
+def test_many_copies_of_irregular_values_stay_within_the_oversmoothed_bound(method):
+    x = pd.read_csv(HERE.parent / "data/flights.csv.gz")["distance"]
+    assert 5 < select_bandwidth(x, method) <= 1.1441 * x.std() * len(x) ** (-1 / 5)
+
+
+def test_a_large_sample_is_scored_as_with_equal_weights():
+    x, widths = np.random.default_rng(0).gamma(3, size=100_000) + 1.7e9, [0.02, 0.1, 0.5]
+    expected = cross_validation_curve(x, widths, weights=np.ones(len(x)))
+    np.testing.assert_allclose(cross_validation_curve(x, widths), expected, rtol=1e-6)

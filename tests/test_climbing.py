@@ -77,3 +77,27 @@ def test_a_constant_needs_a_bandwidth():
 def test_bad_bandwidths_are_refused(bandwidth):
     with pytest.raises(ValueError, match="bandwidth must be"):
         mean_shift(clouds(30), bandwidth=bandwidth)
+
+
+@pytest.mark.parametrize("shape", [(30, 2), (2000, 2), (150, 5), (600, 4), (100, 20)])
+def test_one_bell_is_one_cluster_by_default(shape):
+    assert mean_shift(np.random.default_rng(0).normal(size=shape)).sizes.tolist() == [shape[0]]
+
+
+def test_an_even_spread_is_one_cluster_by_default_but_has_its_modes_at_a_given_bandwidth():
+    points = np.random.default_rng(1).random((400, 2))
+    found = mean_shift(points)
+    assert len(found.modes) == 1 < len(mean_shift(points, bandwidth=found.bandwidth).modes)
+
+
+def test_ratings_are_one_cluster_and_prices_are_two():
+    ratings = np.repeat([1, 2, 3, 4, 5, 2.97], [20, 70, 160, 60, 20, 6])
+    assert len(mean_shift(ratings).modes) == 1
+    assert mean_shift([9.99, 49.99] * 50).sizes.tolist() == [50, 50]
+
+
+@pytest.mark.parametrize(("n", "d"), [(6, 1), (20, 1), (200, 5), (300, 10), (800, 6)])
+def test_groups_that_differ_in_one_column_are_found_by_default(n, d):
+    points, group = np.random.default_rng(0).normal(size=(n, d)), np.arange(n) % 2
+    points[:, 0] += 12 * group
+    assert mean_shift(points).labels.tolist() == group.tolist()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from kdelib import level_tree, mode_tree
+from kdelib import kde, kde2d, level_tree, mode_tree
 
 
 def test_two_points_split_when_h_is_half_their_distance():
@@ -57,3 +57,17 @@ def test_a_branch_stands_beside_its_parent():
 def test_bad_input_is_refused(call):
     with pytest.raises(ValueError, match="must be"):
         call()
+
+
+def test_a_whole_grid_or_a_sample_is_not_taken_for_heights():
+    for density in (kde([0, 1, 5]), kde2d([0, 1, 5], [2, 0, 1])):
+        with pytest.raises(TypeError, match="density alone"):
+            level_tree(density.grid())
+    with pytest.raises(ValueError, match="not negative"):
+        level_tree([0.3, -1.2, 0.8])
+
+
+def test_the_default_tree_stops_short_of_rounding_and_reaches_far_apart_groups():
+    z = np.random.default_rng(0).normal(size=1000)
+    assert mode_tree((2 * z).round().clip(-4, 4)).branches.max() == 0
+    assert mode_tree(z + 1000 * (np.arange(1000) % 2)).bandwidths.min() < 1

@@ -151,7 +151,7 @@ def test_raster_is_what_painting_dot_after_dot_gives():
         (lambda: stacks([1, np.inf], [1, 2]), "finite"),
         (lambda: raster(X, Y, pixels=0), "pixels must be"),
         (lambda: raster(X, Y, radius=500), "radius must be"),
-        (lambda: raster(X, Y, opacity=2), "opacity must be from 0 to 1; got 2"),
+        (lambda: raster(X, Y, opacity=2), "opacity must be .* at most 1; got 2"),
         (lambda: ink([-1], 0.5), "counts must be"),
         (lambda: jitter(X, -1), "width must be"),
         (lambda: jitter(X, np.nan), "width must be"),
@@ -160,3 +160,8 @@ def test_raster_is_what_painting_dot_after_dot_gives():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_stray_value_does_not_stop_jitter():
+    inches = np.r_[np.random.default_rng(0).normal(66, 2.5, 1000).round(), 66.37]
+    assert 0.49 < np.abs(jitter(inches, rng=0) - inches).max() <= 0.5

@@ -27,7 +27,7 @@ def test_the_reference_gives_signature_parameters_and_example_and_misses_nothing
         if not name.isupper()
     }
     text = reference(kdelib, {"All": modules})
-    assert "select_bandwidth(sample, method='sheather-jones', *, weights=None)" in text
+    assert "select_bandwidth(sample, method='auto', *, weights=None)" in text
     assert "- `bandwidth` (*float or str*): The kernel's standard deviation" in text
     assert "#### `Density.grid`" in text
     assert "```python\n>>> " in text

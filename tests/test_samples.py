@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
+import kdelib
 from kdelib import kde
 from kdelib.samples import (
     MissingValuesWarning,
@@ -141,6 +142,7 @@ def messy_columns(seed, n):
         "two whole prices": (random.choice([25, 50], n), 1),
         "free or paid": (random.choice([0, 4.99], n), 0.01),
         "three prices": (random.choice([9.99, 19.99, 29.99], n), 0.01),
+        "three whole prices": (random.choice([10, 20, 30], n), 1),
         "yes or no": (luck < 0.3, 1),
     }
 
@@ -151,3 +153,25 @@ def test_the_recording_unit_survives_messy_recording(kind, n):
     for seed in range(3):
         values, unit = messy_columns(seed, n)[kind]
         assert recording_unit(values) == pytest.approx(unit, rel=0.06 if "conv" in kind else 1e-6)
+
+
+X = [1.0, 2, 4, 7]
+NUMBERS = {
+    "bins": lambda value: kdelib.hexbin(X, X, bins=value),
+    "aspect": lambda value: kdelib.square_bins(X, X, aspect=value),
+    "radius": lambda value: kdelib.raster(X, X, radius=value),
+    "opacity": lambda value: kdelib.raster(X, X, opacity=value),
+    "width": lambda value: kdelib.jitter(X, value),
+    "p": lambda value: kdelib.power(X, value),
+    "k": lambda value: kdelib.kmeans(X, value),
+    "level": lambda value: kdelib.level_tree(X).islands(value),
+    "bandwidth": lambda value: kdelib.kde2d(X, X, bandwidth=(1, value)),
+    "bandwidths": lambda value: kdelib.mode_tree(X, [1, value]),
+}
+
+
+@pytest.mark.parametrize("name", NUMBERS)
+@pytest.mark.parametrize("value", [True, np.True_, np.nan, np.inf, "1", 1j])
+def test_what_is_no_finite_number_is_refused_by_name(name, value):
+    with pytest.raises(ValueError, match=f"^{name} must be"):
+        NUMBERS[name](value)

@@ -122,3 +122,11 @@ def test_zeros_and_negatives_get_a_shift_that_works(x_offset, y_offset):
     assert (advice.x_shift, advice.y_shift) == (0, 1 - y_offset)
     assert fit_line(*advice.apply(x, y)).r > 0.97 > fit_line(x, y).r
     assert f"log(y + {1 - y_offset}) against x" in repr(advice)
+
+
+def test_the_order_of_rows_does_not_change_the_advice():
+    random = np.random.default_rng(0)
+    x = random.integers(1, 15, 60)
+    y = x**1.4 + random.normal(0, 3, 60)
+    orders = [random.permutation(60) for _ in range(20)]
+    assert len({suggest_powers(x[order], y[order]) for order in orders}) == 1

@@ -1,5 +1,6 @@
 """How many clusters? The elbow plot and the gap statistic."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from kdelib.clustering.k_means import MOST_CLUSTERS, RESTARTS, centered, clusterings
 from kdelib.clustering.search import distinct_rows, nearest_squares, search, settle, summarize
 from kdelib.lloyd import Points
-from kdelib.samples import Array, Seed, complete_points, whole_number
+from kdelib.samples import Array, Seed, complete_points, recording_unit, whole_number
 
 ELBOW_POINTS = 50_000  # the elbow fits its centres to a summary of a larger table
 GAP_POINTS = 1_000  # the gap statistic clusters a subsample of a larger table
 GAP_RESTARTS = 2
+GAP_USUAL, GAP_FURTHEST = 8, 50  # clusters: always tried, and looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +94,8 @@ class Gap:
 
     Examples
     --------
-    >>> gap_statistic([1, 2, 3, 21, 22, 23], rng=0).ks
-    array([1, 2, 3])
+    >>> gap_statistic([1, 2, 3, 21, 22, 23], rng=0).k
+    2
     """
 
     k: int
@@ -115,13 +117,16 @@ def gap_statistic(
     paper, or else the last k tried. That rule alone stops at 1 on three clear clusters in a row,
     so a k is also passed over if a larger j does far better: $G_j - 2 s_j > G_k + \log 1.5$.
 
+    Rounding makes no clusters: where points coincide, $W_k$ includes the spread that it hid.
+
     Parameters
     ----------
     points : array of shape (n,) or (n, d)
         The data, in comparable units. Of more than 1,000 points, a random 1,000 are used.
     ks : sequence of int, optional
-        The numbers of clusters to try, each below the number of distinct points. By default,
-        1 to 8, or to half the number of distinct points if that is less.
+        The numbers of clusters to try. By default 1 to 8, or to half the number of points if that
+        is less, and any k up to 50 at which the inertia falls sharply. If the largest of these is
+        chosen, a warning says that there may be more.
     references : int
         The number $B$ of uniform samples. $s_k$ is the standard deviation of their
         $\log W_k^*$, times $\sqrt{1 + 1/B}$.
@@ -139,36 +144,58 @@ def gap_statistic(
     (1, 2)
     """
     references = whole_number(references, "references", least=2, most=10_000)
-    counts = list(range(1, 9)) if ks is None else sorted(set(_as_ks(ks)))
+    counts = [GAP_USUAL] if ks is None else sorted(set(_as_ks(ks)))
     generator = np.random.default_rng(rng)
     data, _ = centered(complete_points(points))
-    distinct = distinct_rows(data, 2 * counts[-1])
-    if ks is None:
-        counts = counts[: max(1, len(distinct) // 2)]
-    if counts[-1] >= len(distinct):
+    distinct = distinct_rows(data, max(counts[-1], GAP_FURTHEST) + 1)
+    most = min(len(distinct), len(data) - 1)
+    if len(distinct) == 1 or (ks is not None and counts[-1] > most):
         raise ValueError(
-            f"ks must be below the number of distinct points, {len(distinct)}; got {counts[-1]}."
+            f"points must vary, and ks be below their number and at most the number of distinct "
+            f"points, {len(distinct)}; got {counts[-1]}."
         )
     if len(data) > GAP_POINTS:
         subsample = data[generator.choice(len(data), GAP_POINTS, replace=False)]
         varied = len(distinct_rows(subsample, len(distinct))) == len(distinct)
         data = subsample if varied else np.vstack([subsample, data[distinct]])
 
-    def log_inertias(sample: Points) -> Array:
-        found = clusterings(complete_points(sample), counts, False, generator, GAP_RESTARTS)
-        return np.log([clustering.inertia for clustering in found])
+    cell = _rounding_cell(data)
+    hidden = len(data) * (cell @ cell / 12 + 1e-20 * data.var(axis=0).sum())  # never quite 0
 
+    def log_inertias(sample: Points, tried: list[int], extra: float = 0) -> Array:
+        found = clusterings(complete_points(sample), tried, False, generator, GAP_RESTARTS)
+        return np.log([clustering.inertia + extra for clustering in found])
+
+    if ks is None:
+        counts = list(range(1, min(GAP_USUAL, most, len(data) // 2) + 1))
+        further = list(range(GAP_USUAL - 1, min(most, len(data) // 4) + 1))
+        if (
+            len(further) > 1
+            and (falls := -np.diff(log_inertias(data, further, hidden))).max() > 0.2
+        ):
+            sharpest = further[falls.argmax() + 1]
+            counts = sorted({*counts, sharpest, min(sharpest + 1, most)})
     axes = np.linalg.svd(data - data.mean(axis=0), full_matrices=False).Vh
-    sides = np.ptp(data @ axes.T, axis=0)
+    sides = np.ptp(data @ axes.T, axis=0) + np.linalg.norm(axes * cell, axis=1)
     boxes = (sides * generator.random((len(data), len(sides))) for _ in range(references))
-    observed, uniform = log_inertias(data), np.array([log_inertias(box) for box in boxes])
+    observed = log_inertias(data, counts, hidden)
+    uniform = np.array([log_inertias(box, counts) for box in boxes])
     expected, errors = uniform.mean(axis=0), uniform.std(axis=0) * np.sqrt(1 + 1 / references)
     gaps = expected - observed
     level = np.append(gaps[:-1] >= gaps[1:] - errors[1:], True)
     unbeaten = gaps + np.log(1.5) >= np.maximum.accumulate((gaps - 2 * errors)[::-1])[::-1]
-    return Gap(
-        counts[np.argmax(level & unbeaten)], np.array(counts), gaps, errors, observed, expected
-    )
+    k = counts[np.argmax(level & unbeaten)]
+    if ks is None and GAP_USUAL <= k == counts[-1] < most:
+        message = f"The gap is still rising at k = {k}, so there may be more. Pass larger ks."
+        warnings.warn(message, stacklevel=2)
+    return Gap(k, np.array(counts), gaps, errors, observed, expected)
+
+
+def _rounding_cell(points: Points) -> Array:
+    """Each column's recording unit, if points coincide. A column of yes or no is exact."""
+    units = np.array([recording_unit(column) for column in points.T])
+    tied = len(np.unique(points, axis=0)) < len(points)
+    return np.where(tied & (units < np.ptp(points, axis=0)), units, 0)
 
 
 def _as_ks(ks: ArrayLike) -> list[int]:

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from kdelib.binning import blocks
 from kdelib.clustering.k_means import centered
 from kdelib.clustering.search import DISTANCES
-from kdelib.lloyd import Labels
-from kdelib.samples import Array, as_column, complete_points
+from kdelib.lloyd import Labels, squared_distances
+from kdelib.samples import Array, complete_points, is_missing
 
 MOST_POINTS = 100_000  # every pair is measured
 
@@ -40,15 +40,13 @@ def silhouette_widths(points: ArrayLike, labels: ArrayLike) -> Array:
     Returns
     -------
     array of shape (n,)
-        NaN for a row with a missing value, or with the label -1, which means no cluster.
+        NaN for a row with a missing value or label, or the label -1, which means no cluster.
 
     Examples
     --------
     >>> silhouette_widths([0, 2, 10], ["low", "low", "high"]).tolist()
     [0.8, 0.75, 0.0]
     """
-    from scipy.spatial.distance import cdist
-
     codes, rows = _as_codes(labels), complete_points(points)
     data, _ = centered(rows)
     complete = np.flatnonzero(rows.restore(np.ones(len(data)), 0))
@@ -61,13 +59,14 @@ def silhouette_widths(points: ArrayLike, labels: ArrayLike) -> Array:
             f"points must number at most {MOST_POINTS:,}; got {len(data):,}. Pass a subsample."
         )
     order = np.argsort(codes[complete])[: np.sum(~np.isnan(codes[complete]))]
-    data, places = data[order], complete[order]  # cluster by cluster, without the unlabelled
+    data, places = np.asfortranarray(data[order]), complete[order]  # the labelled, by cluster
     _, starts, clusters, sizes = np.unique_all(codes[places])
     if len(sizes) < 2:
         raise ValueError(f"labels must name at least 2 clusters; got {len(sizes)}.")
     widths = np.full(n, np.nan)
     for block in blocks(len(data), 1 + DISTANCES // len(data)):
-        totals = np.add.reduceat(cdist(data[block], data), starts, axis=1)
+        squares = squared_distances(data[block], data)
+        totals = np.add.reduceat(np.sqrt(squares, out=squares), starts, axis=1)
         widths[places[block]] = silhouette_width(totals, clusters[block], sizes)
     return widths
 
@@ -95,9 +94,13 @@ def silhouette(points: ArrayLike, labels: ArrayLike) -> float:
 
 def _as_codes(labels: ArrayLike) -> Array:
     """A number for each label, and NaN for no cluster."""
-    values = np.asarray(labels)
-    if values.dtype.kind in "OUT" and values.ndim == 1:
-        names = {name: i for i, name in enumerate(dict.fromkeys(values)) if isinstance(name, str)}
-        labels = np.array([names.get(value, value) for value in values])
-    codes = as_column(labels, "labels")
-    return np.where(codes == -1, np.nan, codes)
+    names = np.asanyarray(labels, dtype=object)
+    if names.ndim != 1:
+        raise ValueError(f"labels must be one column; got shape {names.shape}.")
+    codes: dict[object, int] = {}
+    return np.array(
+        [
+            np.nan if is_missing(name) or name == -1 else codes.setdefault(name, len(codes))
+            for name in names.tolist()
+        ]
+    )

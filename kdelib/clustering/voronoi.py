@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kdelib.clustering.k_means import MOST_CLUSTERS
-from kdelib.samples import Array, as_floats
+from kdelib.samples import Array, as_floats, rectangle
 
 
 def voronoi_cells(centers: ArrayLike, extent: ArrayLike) -> list[Array]:
@@ -31,16 +31,13 @@ def voronoi_cells(centers: ArrayLike, extent: ArrayLike) -> list[Array]:
     >>> voronoi_cells([[1, 1], [3, 1]], [(0, 4), (0, 2)])[0].tolist()
     [[0.0, 0.0], [2.0, 0.0], [2.0, 2.0], [0.0, 2.0], [0.0, 0.0]]
     """
-    sites, box = as_floats(centers, "centers"), as_floats(extent, "extent")
+    sites, ((left, right), (bottom, top)) = as_floats(centers, "centers"), rectangle(extent)
     if sites.shape[1:] != (2,) or not 0 < len(sites) <= MOST_CLUSTERS:
         raise ValueError(
             f"centers must have shape (k, 2), k from 1 to {MOST_CLUSTERS:,}; got {sites.shape}."
         )
     if not np.isfinite(sites).all():
         raise ValueError(f"centers must be finite; got {sites[~np.isfinite(sites)][0]}.")
-    if box.shape != (2, 2) or not np.isfinite(box).all() or (box[:, 0] >= box[:, 1]).any():
-        raise ValueError(f"extent must be ((x_low, x_high), (y_low, y_high)); got {extent!r}.")
-    (left, right), (bottom, top) = box
     cells = []
     for j, center in enumerate(sites):
         ring = np.array(

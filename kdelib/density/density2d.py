@@ -9,9 +9,18 @@ from numpy.typing import ArrayLike
 from kdelib.bandwidth import choose, effective_size
 from kdelib.binning import BLOCK, Lattice, blocks, lattice
 from kdelib.kernels import gaussian
-from kdelib.samples import Array, as_floats, number_between, weighted_rows, whole_number
+from kdelib.samples import (
+    Array,
+    Rows,
+    as_floats,
+    finite_number,
+    positive_numbers,
+    weighted_rows,
+    whole_number,
+)
 
-MOST_PER_AXIS = 4096
+MOST_PER_AXIS = 4096  # evenly spaced places, or bins
+MOST_PLACES = MOST_PER_AXIS**2  # on the whole grid
 REACH = 4  # a grid draws each kernel out to this many bandwidths
 BINS_PER_H = 8
 
@@ -94,7 +103,8 @@ class Density2D:
         ----------
         n : int
             The number of evenly spaced places on each axis. If they would be more than $h$ apart,
-            that axis gets places $h/2$ apart near the data instead, up to 4,096 of them.
+            that axis gets places $h/2$ apart near the data instead. The whole grid may have
+            4,096² places.
 
         Returns
         -------
@@ -109,8 +119,13 @@ class Density2D:
         """
         n = whole_number(n, "n", least=2, most=MOST_PER_AXIS)
         axes = list(zip((self.x, self.y), self.extents, self.bandwidth, strict=True))
-        x, y = (_axis(*axis, n, name) for axis, name in zip(axes, "xy", strict=True))
-        hx, hy = self.bandwidth
+        (x, y), (hx, hy) = (_axis(*axis, n) for axis in axes), self.bandwidth
+        if len(x) * len(y) > MOST_PLACES:
+            raise ValueError(
+                f"{'x' if len(x) >= len(y) else 'y'} is too spread out for this bandwidth: a grid "
+                f"needs {len(x):,} by {len(y):,} places, and the limit is {MOST_PLACES:,} in all. "
+                "Pass a larger bandwidth or a smaller n, or take logs."
+            )
         if len(self.x) > 2000:
             across, up = (lattice(v, extent, h / BINS_PER_H, 1) for v, extent, h in axes)
             if max(len(across.nodes), len(up.nodes)) <= MOST_PER_AXIS:
@@ -148,7 +163,7 @@ class Density2D:
         """
         from contourpy import contour_generator
 
-        wanted = [number_between(mass, "masses", 0, 1) for mass in np.ravel(masses).tolist()]
+        wanted = [finite_number(p, "masses", 0, 1, ends=False) for p in np.ravel(masses).tolist()]
         x, y, z = self.grid(n)
         z[[0, -1], :] = z[:, [0, -1]] = 0  # so that every ring closes
         order = np.argsort(-z, axis=None)
@@ -184,23 +199,32 @@ def _within_reach(places: Array, values: Array, h: float) -> slice:
     return slice(*np.searchsorted(places, [values.min() - REACH * h, values.max() + REACH * h]))
 
 
-def _axis(values: Array, extent: tuple[float, float], h: float, n: int, name: str) -> Array:
+def _axis(values: Array, extent: tuple[float, float], h: float, n: int) -> Array:
     places = np.linspace(extent[0] - REACH * h, extent[1] + REACH * h, n)
-    if places[1] - places[0] > h:
-        places = lattice(values, extent, h / 2, 2 * REACH + 1).nodes
-    if len(places) > MOST_PER_AXIS:
-        raise ValueError(
-            f"{name} is too spread out for a bandwidth of {h:g}: a grid needs {len(places):,} "
-            f"places, and the limit is {MOST_PER_AXIS:,}. Pass a larger one, or take logs."
-        )
-    return places
+    if places[1] - places[0] <= h:
+        return places
+    return lattice(values, extent, h / 2, 2 * REACH + 1).nodes
+
+
+def _chosen(rows: Rows, shares: Array | None, method: str) -> tuple[Array, str]:
+    """A method's width for each axis, widened further if need be until a grid can hold it."""
+    x, y = rows.columns
+    (hx, first), (hy, second) = choose(x, shares, method, "x"), choose(y, shares, method, "y")
+    h = np.array([hx, hy]) * effective_size(x, shares) ** (1 / 30)
+    used = first if first == second else f"{first}, {second}"
+    while True:
+        sizes = [len(_axis(*axis, 128)) for axis in zip(rows.columns, rows.ranges, h, strict=True)]
+        if max(sizes[0], 128) * max(sizes[1], 128) <= MOST_PLACES / 4:
+            return h, used
+        h[np.argmax(sizes)] *= 1.5
+        used = used.removesuffix(", widened") + ", widened"
 
 
 def kde2d(
     x: ArrayLike,
     y: ArrayLike,
     *,
-    bandwidth: str | float | tuple[float, float] = "sheather-jones",
+    bandwidth: str | float | tuple[float, float] = "auto",
     weights: ArrayLike | None = None,
 ) -> Density2D:
     r"""The estimate $\frac{1}{n h_x h_y} \sum_i K(\frac{x - x_i}{h_x}) K(\frac{y - y_i}{h_y})$.
@@ -212,7 +236,9 @@ def kde2d(
     bandwidth : str, float or (float, float)
         One width for each axis, one for both, or a method of `select_bandwidth`. A method's
         choice for each column is widened by $n^{1/30}$, since the best width shrinks as
-        $n^{-1/6}$ in two dimensions and $n^{-1/5}$ in one.
+        $n^{-1/6}$ in two dimensions and $n^{-1/5}$ in one. If tails are so long that no grid
+        could hold the result, it is widened until one can, and `method` ends in "widened".
+        Logs of such a column show more.
     weights : array_like, optional
         Each point's importance, in place of $1/n$.
 
@@ -227,17 +253,11 @@ def kde2d(
     Density2D(n=3, bandwidth=(0.5, 5), method='given')
     """
     rows, shares = weighted_rows(weights, x=x, y=y)
-    x, y = rows.columns
     if isinstance(bandwidth, str):
-        (hx, first), (hy, second) = (
-            choose(x, shares, bandwidth, "x"),
-            choose(y, shares, bandwidth, "y"),
-        )
-        wider = effective_size(x, shares) ** (1 / 30)
-        hx, hy, method = hx * wider, hy * wider, first if first == second else f"{first}, {second}"
+        h, method = _chosen(rows, shares, bandwidth)
     elif np.shape(bandwidth) in ((), (2,)):
-        hx, hy = (number_between(h, "bandwidth", 0, inf) for h in np.resize(bandwidth, 2).tolist())
-        method = "given"
+        h, method = positive_numbers(bandwidth, "bandwidth"), "given"
     else:
         raise ValueError(f"bandwidth must be a method or one width per axis; got {bandwidth!r}.")
+    (x, y), (hx, hy) = rows.columns, np.resize(h, 2).tolist()
     return Density2D((hx, hy), method, x.copy(), y.copy(), shares, rows.ranges)

@@ -10,7 +10,7 @@ from kdelib.bandwidth import choose
 from kdelib.binning import BLOCK, MOST_NODES, blocks, lattice
 from kdelib.density.curves import refine, turning_points
 from kdelib.kernels import Kernel, KernelFunction, as_kernel, gaussian
-from kdelib.samples import Array, Seed, as_floats, number_between, weighted_rows, whole_number
+from kdelib.samples import Array, Seed, as_floats, finite_number, weighted_rows, whole_number
 
 
 def kernel_sum(
@@ -64,7 +64,8 @@ class Density:
     bandwidth : float
         The kernel's standard deviation $h$: in the data's units, or in natural logs if `log`.
     method : str
-        The method that really chose $h$, or `"given"`.
+        The method that really chose $h$, or `"given"`. For `"auto"`, it is `"sheather-jones"` or
+        `"cross-validation"`.
     points : ndarray
         The kernels' centres: the sample, or its logs.
     weights : ndarray or None
@@ -241,7 +242,7 @@ class Density:
         >>> print(low < density(3) < high)
         True
         """
-        x, level = as_floats(at, "at"), number_between(level, "level", 0, 1)
+        x, level = as_floats(at, "at"), finite_number(level, "level", 0, 1, ends=False)
         resamples = whole_number(resamples, "resamples", least=2, most=10**8 // max(x.size, 1000))
         random, n, curves = np.random.default_rng(rng), len(self.points), []
         for _ in range(resamples):
@@ -328,7 +329,7 @@ def _interval(ends: tuple[float | None, float | None], name: str) -> tuple[float
 def kde(
     sample: ArrayLike,
     *,
-    bandwidth: float | str = "sheather-jones",
+    bandwidth: float | str = "auto",
     kernel: str | KernelFunction = "gaussian",
     weights: ArrayLike | None = None,
     bounds: tuple[float | None, float | None] | None = None,
@@ -384,7 +385,7 @@ def kde(
     if isinstance(bandwidth, str):
         h, method = choose(points, shares, bandwidth, "sample")
     else:
-        h, method = number_between(bandwidth, "bandwidth", 0, inf), "given"
+        h, method = finite_number(bandwidth, "bandwidth", 0, ends=False), "given"
     widths = np.broadcast_to(h, len(points))
     density = Density(
         h, method, points, shares, widths, shape, (low, high), bool(log), False, extent

@@ -57,3 +57,18 @@ def test_bad_ks_are_refused(ks):
 def test_gap_refuses_a_constant():
     with pytest.raises(ValueError, match="distinct points, 1"):
         gap_statistic(np.full(30, 0.1))
+
+
+@pytest.mark.parametrize(("k", "across"), [(10, 5), (16, 4), (12, 12)])
+def test_gap_finds_many_blobs_on_a_grid(k, across):
+    centers = 10 * np.column_stack(np.divmod(np.arange(300) % k, across))
+    assert gap_statistic(Z + centers, references=5, rng=0).k == k
+
+
+@pytest.mark.parametrize("piles", [[0, 10, 20], [0, 1], [9.99, 49.99], [(0, 0), (1, 7), (9, 3)]])
+def test_gap_counts_piles_of_equal_points(piles):
+    assert gap_statistic(np.repeat(piles, 50, axis=0), rng=0).k == len(piles)
+
+
+def test_rounding_makes_no_clusters():
+    assert gap_statistic(Z.round(), references=5, rng=0).k == 1

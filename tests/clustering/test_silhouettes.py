@@ -37,3 +37,19 @@ def test_identical_points_score_zero():
 def test_bad_input_is_refused(n, labels, message):
     with pytest.raises(ValueError, match=message):
         silhouette(np.arange(n), labels)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["a", "a", np.nan, "b", "b"],
+        pd.Series(["a", "a", None, "b", "b"], dtype="string"),
+        pd.cut([0, 1, 99, 8, 9], [-1, 5, 10]),
+        pd.Series(pd.to_datetime(["2020", "2020", None, "2021", "2021"])),
+        np.ma.array([0, 0, 0, 1, 1], mask=[0, 0, 1, 0, 0]),
+        [1, 1, None, "1", "1"],
+    ],
+)
+def test_any_kind_of_label_serves_and_a_missing_one_is_left_out(labels):
+    widths = silhouette_widths([0, 1, 4, 8, 9], labels)
+    np.testing.assert_allclose(widths, [7.5 / 8.5, 6.5 / 7.5, np.nan, 6.5 / 7.5, 7.5 / 8.5])

@@ -77,10 +77,20 @@ def test_a_missing_value_takes_its_partner():
         (lambda: kde2d(x, y, bandwidth=(1, -1)), "bandwidth"),
         (lambda: kde2d(x, y, bandwidth=(1, 2, 3)), "per axis"),
         (lambda: kde2d(x, y).grid(10**5), "4,096"),
-        (lambda: kde2d(a, b, bandwidth=1e-6).grid(), "^x is too spread out"),
+        (lambda: kde2d(a, b, bandwidth=1e-6).grid(), "^[xy] is too spread out"),
         (lambda: kde2d(x, y).contours([50]), "masses"),
     ],
 )
 def test_bad_arguments_are_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(("n", "power", "widened"), [(50_000, 0, False), (5000, 3, True)])
+def test_long_tails_have_contours_by_default(n, power, widened):
+    u, v = np.random.default_rng(0).normal(size=(2, n))
+    incomes, other = np.exp(10 + 1.5 * u), np.exp(power * v) + v * (power == 0)
+    density = kde2d(incomes, other)
+    (half,) = density.contours([0.5])
+    assert density.method.endswith("widened") == widened
+    assert np.mean(density(incomes[:300], other[:300]) > half.level) == pytest.approx(0.55, abs=0.1)
