@@ -1,9 +1,11 @@
 """How near each default bandwidth comes to the best one, on Marron and Wand's 15 mixtures.
 
 A score is a selector's mean integrated squared error over that of the best fixed h: 1 is ideal.
+`python -m benchmarks.accuracy SEED` draws other samples.
 """
 
 import json
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,11 +20,13 @@ from kdelib import kde, select_bandwidth
 from kdelib.samples import Array
 
 MIXTURES = Path(__file__).parents[1] / "tests/reference/marron_wand.json"
-N, SAMPLES, TARGET = 1000, 40, 1.30
+SAMPLES = {1000: 40, 100: 100}  # how many of each size
+TARGETS = {1000: (1.12, 1.4), 100: (1.20, np.inf)}  # for the mean, and for the worst mixture
 PLACES = np.linspace(-5, 5, 4001)
-FIXED = np.geomspace(0.006, 0.4, 12)
+FIXED = np.geomspace(0.006, 0.8, 14)
 SELECTORS: dict[str, Callable[[Array], float]] = {
     "kdelib's default": select_bandwidth,
+    "Sheather-Jones": partial(select_bandwidth, method="sheather-jones"),
     "Cross-validation": partial(select_bandwidth, method="cross-validation"),
     "Silverman (R's default)": partial(select_bandwidth, method="silverman"),
     "KDEpy ISJ": lambda x: improved_sheather_jones(x[:, None]),
@@ -31,7 +35,7 @@ SELECTORS: dict[str, Callable[[Array], float]] = {
 }
 
 
-def scores(mixture: dict[str, list[float]], rng: np.random.Generator) -> Array:
+def scores(mixture: dict[str, list[float]], n: int, rng: np.random.Generator) -> Array:
     weights, means, sds = (np.array(mixture[key]) for key in ("weights", "means", "sds"))
     truth = norm.pdf(PLACES[:, None], means, sds) @ weights
 
@@ -39,7 +43,7 @@ def scores(mixture: dict[str, list[float]], rng: np.random.Generator) -> Array:
         estimate = np.interp(PLACES, *kde(x, bandwidth=h).grid(2048), left=0, right=0)
         return float(np.trapezoid((estimate - truth) ** 2, PLACES))
 
-    parts = rng.choice(len(weights), (SAMPLES, N), p=weights)
+    parts = rng.choice(len(weights), (SAMPLES[n], n), p=weights)
     samples = rng.normal(means[parts], sds[parts])
 
     def mean_error(h: float) -> float:
@@ -50,12 +54,19 @@ def scores(mixture: dict[str, list[float]], rng: np.random.Generator) -> Array:
     return np.array(chosen) / best
 
 
-def report() -> None:
-    rng = np.random.default_rng(0)
-    table = {m["name"]: scores(m, rng) for m in json.loads(MIXTURES.read_text())["densities"]}
-    table["**Geometric mean**"] = overall = gmean(list(table.values()))
-    print(f"Error over that of the best fixed h, from {SAMPLES} samples of {N:,} points.\n")
-    rows = ([name, *(f"{score:.2f}" for score in row)] for name, row in table.items())
-    print_table(["Mixture", *SELECTORS], rows)
-    if overall[0] > TARGET:
-        raise AssertionError(f"The default scores {overall[0]:.2f}; the target is {TARGET}.")
+def report(seed: int = 0) -> None:
+    rng, mixtures = np.random.default_rng(seed), json.loads(MIXTURES.read_text())["densities"]
+    for n, (mean, worst) in TARGETS.items():
+        table = {mixture["name"]: scores(mixture, n, rng) for mixture in mixtures}
+        table["**Geometric mean**"] = overall = gmean(list(table.values()))
+        print(
+            f"\nError over that of the best fixed h, from {SAMPLES[n]} samples of {n:,} points.\n"
+        )
+        rows = ([name, *(f"{score:.2f}" for score in row)] for name, row in table.items())
+        print_table(["Mixture", *SELECTORS], rows)
+        if overall[0] > mean or max(row[0] for row in table.values()) > worst:
+            raise AssertionError(f"The default must score {mean} overall, and {worst} at worst.")
+
+
+if __name__ == "__main__":
+    report(int(sys.argv[1]))

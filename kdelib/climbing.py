@@ -19,6 +19,7 @@ from kdelib.samples import (
     Array,
     Rows,
     as_floats,
+    column_names,
     complete_points,
     positive_numbers,
     recording_unit,
@@ -57,6 +58,10 @@ class MeanShift:
         The index of each row's mode, or -1 for a row with a missing value.
     bandwidth : array of shape (d,), or float for points of shape (n,)
         The kernel's standard deviation $h$ along each axis.
+    points : array
+        The data, row for row as they were given.
+    names : tuple of str
+        The names of the columns that were passed, if they had any.
 
     Examples
     --------
@@ -68,6 +73,8 @@ class MeanShift:
     sizes: Labels
     labels: Labels = field(repr=False)
     bandwidth: Array | float
+    points: Array = field(repr=False, kw_only=True)
+    names: tuple[str, ...] = field(repr=False, kw_only=True)
 
 
 def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> MeanShift:
@@ -98,7 +105,8 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
     >>> found.modes.round(1).tolist(), found.labels.tolist()
     ([2.8, 5.4], [0, 0, 0, 1, 1])
     """
-    rows = complete_points(points)
+    given = as_floats(points, "points").copy()
+    rows = complete_points(given)
     data, origin, h = _in_bandwidths(rows, bandwidth)
     if len(data) <= MOST_EXACT:
         cells, weights, cell_of = merge(data, 1e-6)
@@ -125,9 +133,8 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
     order = np.lexsort(modes.T[::-1])
     labels = order.argsort()[peak_of][cell_of]
     sizes, labels = np.bincount(labels), rows.restore(labels, -1)
-    if np.ndim(points) == 1:
-        return MeanShift(modes[order, 0], sizes, labels, float(h[0]))
-    return MeanShift(modes[order], sizes, labels, h)
+    modes, widths = (modes[order, 0], float(h[0])) if given.ndim == 1 else (modes[order], h)
+    return MeanShift(modes, sizes, labels, widths, points=given, names=column_names(points))
 
 
 def mean_shift_paths(
@@ -144,7 +151,7 @@ def mean_shift_paths(
     Parameters
     ----------
     points, bandwidth
-        As for `mean_shift`.
+        As for `mean_shift`. Paths end at the modes of the estimate, chance ones included.
     starts : array of shape (m,) or (m, d), optional
         Where the climbers start; by default, at the points. One with a missing value stays NaN.
     steps : int
@@ -314,5 +321,6 @@ def apart(points: Points, weights: Array, first: Mask, second: Mask) -> bool:
     along = (points - start) @ (end - start) / max(np.sum((end - start) ** 2), 1e-12)
     counts = (np.abs(along - np.array([0, 2, 3, 4, 6])[:, None] / 6) < 1 / 6) @ weights
     (peak, other), valley = sorted(counts[[0, -1]]), counts[1:-1].min()
-    chance = 2.2 if other > 3 * peak else 1.5  # a large cluster has many outskirts to clump in
+    # Chance has more room in the outskirts of a large cluster, and in more directions.
+    chance = (2.2 if other > 3 * peak else 1.5) + 0.2 * np.log(len(start))
     return bool(valley < 0.75 * peak and np.sqrt(peak) - np.sqrt(valley) > chance)

@@ -40,6 +40,8 @@ def as_floats(values: ArrayLike, name: str) -> Array:
     """Numbers of any shape as floats, with NaN for every spelling of missing."""
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), np.nan, as_floats(values.data, name))
+    if type(values).__name__.endswith("GroupBy"):
+        raise TypeError(f"{name} is a groupby; pass one group at a time: `for key, group in ...`.")
     array = np.asarray(values)
     if array.dtype.kind == "O":
         floats = [_as_float(value, name) for value in array.flat]
@@ -72,6 +74,12 @@ def as_column(values: ArrayLike, name: str) -> Array:
     if column.ndim != 1:
         raise ValueError(f"{name} must be one column of numbers; got shape {column.shape}.")
     return column
+
+
+def column_names(*given: Any) -> tuple[str, ...]:
+    """What the columns of some tables or series are called, unless one has no name."""
+    names = [name for g in given for name in getattr(g, "columns", [getattr(g, "name", None)])]
+    return tuple(names) if all(isinstance(name, str) and name for name in names) else ()
 
 
 def complete_rows(**named: ArrayLike) -> Rows:

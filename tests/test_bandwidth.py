@@ -136,7 +136,7 @@ def test_the_effective_size_sets_h():
 def test_bad_arguments_are_named():
     with pytest.raises(ValueError, match=r"one of 'auto'.*got 'silvermann'"):
         kde(z, bandwidth="silvermann")
-    with pytest.raises(ValueError, match="bandwidths must be .* above 0"):
+    with pytest.raises(ValueError, match=r"bandwidths must be .* above 0"):
         cross_validation_curve(z, [1, 0])
 
 

@@ -175,3 +175,20 @@ NUMBERS = {
 def test_what_is_no_finite_number_is_refused_by_name(name, value):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         NUMBERS[name](value)
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
+def test_results_remember_their_points_and_the_names_of_their_columns(kind):
+    table = kind({"mass": X, "length": X[::-1]})
+    assert kde(table["mass"]).names == ("mass",)
+    assert kdelib.kde2d(table["length"], table["mass"]).names == ("length", "mass")
+    assert kdelib.kde2d(table["length"], X).names == kde(X).names == ()
+    steps = kdelib.kmeans_steps(table, 2)
+    for found in (kdelib.kmeans(table, 2), steps[0], kdelib.mean_shift(table)):
+        assert found.names == ("mass", "length")
+        assert found.points.tolist() == table.to_numpy().tolist()
+
+
+def test_a_groupby_is_told_what_to_pass():
+    with pytest.raises(TypeError, match="one group at a time"):
+        kde(pd.DataFrame({"x": X, "g": [0, 0, 1, 1]}).groupby("g")["x"])

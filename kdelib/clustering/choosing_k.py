@@ -65,7 +65,7 @@ def elbow(points: ArrayLike, ks: ArrayLike, *, rng: Seed = None) -> Elbow:
     """
     counts, rows, generator = _as_ks(ks), complete_points(points), np.random.default_rng(rng)
     if len(rows.columns) == 1 or len(rows.columns[0]) <= ELBOW_POINTS:
-        inertias = [found.inertia for found in clusterings(rows, counts, False, generator)]
+        inertias = [inertia for _, _, inertia in clusterings(rows, counts, generator)]
     else:
         data, _ = centered(rows, max(counts))
         small = summarize(data, max(counts), generator)
@@ -163,8 +163,8 @@ def gap_statistic(
     hidden = len(data) * (cell @ cell / 12 + 1e-20 * data.var(axis=0).sum())  # never quite 0
 
     def log_inertias(sample: Points, tried: list[int], extra: float = 0) -> Array:
-        found = clusterings(complete_points(sample), tried, False, generator, GAP_RESTARTS)
-        return np.log([clustering.inertia + extra for clustering in found])
+        found = clusterings(complete_points(sample), tried, generator, GAP_RESTARTS)
+        return np.log([inertia + extra for _, _, inertia in found])
 
     if ks is None:
         counts = list(range(1, min(GAP_USUAL, most, len(data) // 2) + 1))

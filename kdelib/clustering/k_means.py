@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from kdelib.clustering.optimal_cuts import optimal_edges, run_means
 from kdelib.clustering.search import distinct_rows, search, settle, summarize
 from kdelib.lloyd import Labels, Points, kmeans_plus_plus, lloyd, squared_errors
-from kdelib.samples import Array, Rows, Seed, as_floats, complete_points, whole_number
+from kdelib.samples import Array, Rows, Seed, as_floats, column_names, complete_points, whole_number
 
 MOST_CLUSTERS = 1_000
 MOST_STEP_DISTANCES = 1_000_000  # points times centres, for a record of every step
@@ -29,6 +29,10 @@ class Clustering:
         The index $\ell_i$ of each row's centre, or -1 for a row with a missing value.
     inertia : float
         The sum of squared distances, $\sum_i \lVert x_i - c_{\ell_i} \rVert^2$.
+    points : array
+        The data, row for row as they were given.
+    names : tuple of str
+        The names of the columns that were passed, if they had any.
 
     Examples
     --------
@@ -39,6 +43,8 @@ class Clustering:
     centers: Array
     labels: Labels = field(repr=False)
     inertia: float
+    points: Array = field(repr=False, kw_only=True)
+    names: tuple[str, ...] = field(repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,23 +96,24 @@ def kmeans(points: ArrayLike, k: int, *, rng: Seed = None, restarts: int = RESTA
     """
     ks = [whole_number(k, "k", most=MOST_CLUSTERS)]
     restarts = whole_number(restarts, "restarts", most=10_000)
-    rows = complete_points(points)
-    return next(clusterings(rows, ks, np.ndim(points) == 1, np.random.default_rng(rng), restarts))
+    given = as_floats(points, "points").copy()
+    rows = complete_points(given)
+    centers, labels, inertia = next(clusterings(rows, ks, np.random.default_rng(rng), restarts))
+    centers, labels = centers.reshape(-1, *given.shape[1:]), rows.restore(labels, -1)
+    return Clustering(centers, labels, inertia, points=given, names=column_names(points))
 
 
 def clusterings(
-    rows: Rows, ks: Sequence[int], flat: bool, rng: np.random.Generator, restarts: int = RESTARTS
-) -> Iterator[Clustering]:
-    """The best clustering for each k. All of them share one sort, or one summary."""
+    rows: Rows, ks: Sequence[int], rng: np.random.Generator, restarts: int = RESTARTS
+) -> Iterator[tuple[Points, Labels, float]]:
+    """The best centres, labels and inertia for each k. All share one sort, or one summary."""
     points, origin = centered(rows, max(ks))
     if len(origin) == 1:
         found = _on_a_line(points[:, 0], ks)
     else:
         found = _in_space(points, ks, rng, restarts)
     for centers, labels in found:
-        inertia = float(squared_errors(points, centers, labels).sum())
-        centers = centers + origin
-        yield Clustering(centers[:, 0] if flat else centers, rows.restore(labels, -1), inertia)
+        yield centers + origin, labels, float(squared_errors(points, centers, labels).sum())
 
 
 def _on_a_line(column: Array, ks: Sequence[int]) -> Iterator[tuple[Points, Labels]]:
@@ -178,7 +185,8 @@ def kmeans_steps(
             f"points times centres must be at most {MOST_STEP_DISTANCES:,} to record every step; "
             f"got {len(data):,} times {k}. Use kmeans, or a subsample."
         )
-    shape = (k, *np.shape(points)[1:])
+    table = as_floats(points, "points").copy()
+    shape = (k, *table.shape[1:])
     if given.ndim == 0:
         first = _draw_start(data, k, init, np.random.default_rng(rng))
     elif given.shape == shape and np.isfinite(given).all():
@@ -191,6 +199,8 @@ def kmeans_steps(
             rows.restore(labels, -1),
             float(squared_errors(data, centers, labels).sum()),
             "update" if index % 2 else "assign",
+            points=table,
+            names=column_names(points),
         )
         for index, (centers, labels) in enumerate(lloyd(data, first, np.ones(len(data))))
     ]

@@ -13,6 +13,7 @@ from kdelib.samples import (
     Array,
     Rows,
     as_floats,
+    column_names,
     finite_number,
     positive_numbers,
     weighted_rows,
@@ -68,6 +69,8 @@ class Density2D:
         The kernel's standard deviation along x and along y.
     method : str
         The method that really chose them, or `"given"`.
+    names : tuple of str
+        The names of the columns that were passed, if they had any.
 
     Examples
     --------
@@ -81,6 +84,7 @@ class Density2D:
     y: Array
     weights: Array | None
     extents: tuple[tuple[float, float], ...]
+    names: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         widths = ", ".join(f"{h:.4g}" for h in self.bandwidth)
@@ -259,5 +263,5 @@ def kde2d(
         h, method = positive_numbers(bandwidth, "bandwidth"), "given"
     else:
         raise ValueError(f"bandwidth must be a method or one width per axis; got {bandwidth!r}.")
-    (x, y), (hx, hy) = rows.columns, np.resize(h, 2).tolist()
-    return Density2D((hx, hy), method, x.copy(), y.copy(), shares, rows.ranges)
+    names, (x, y), (hx, hy) = column_names(x, y), rows.columns, np.resize(h, 2).tolist()
+    return Density2D((hx, hy), method, x.copy(), y.copy(), shares, rows.ranges, names)

@@ -10,7 +10,15 @@ from kdelib.bandwidth import choose
 from kdelib.binning import BLOCK, MOST_NODES, blocks, lattice
 from kdelib.density.curves import refine, turning_points
 from kdelib.kernels import Kernel, KernelFunction, as_kernel, gaussian
-from kdelib.samples import Array, Seed, as_floats, finite_number, weighted_rows, whole_number
+from kdelib.samples import (
+    Array,
+    Seed,
+    as_floats,
+    column_names,
+    finite_number,
+    weighted_rows,
+    whole_number,
+)
 
 
 def kernel_sum(
@@ -72,6 +80,8 @@ class Density:
         Each point's share of the area, unless all are equal.
     widths : ndarray
         Each point's own bandwidth. They differ only if the estimate is adaptive.
+    names : tuple of str
+        The names of the columns that were passed, if they had any.
 
     Examples
     --------
@@ -92,6 +102,7 @@ class Density:
     log: bool
     adaptive: bool
     extent: tuple[float, float]  # of the points
+    names: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         options = f", bounds={self.bounds}" if self.bounds != (-inf, inf) else ""
@@ -387,9 +398,8 @@ def kde(
     else:
         h, method = finite_number(bandwidth, "bandwidth", 0, ends=False), "given"
     widths = np.broadcast_to(h, len(points))
-    density = Density(
-        h, method, points, shares, widths, shape, (low, high), bool(log), False, extent
-    )
+    options = shape, (low, high), bool(log), False
+    density = Density(h, method, points, shares, widths, *options, extent, column_names(sample))
     if bounds is not None and h > 100 * np.ptp(density._mirrors):
         raise ValueError(f"bandwidth must be at most 100 times the span of bounds; got {h:g}.")
     if not adaptive:
