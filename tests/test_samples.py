@@ -155,7 +155,7 @@ def test_the_recording_unit_survives_messy_recording(kind, n):
         assert recording_unit(values) == pytest.approx(unit, rel=0.06 if "conv" in kind else 1e-6)
 
 
-X = [1.0, 2, 4, 7]
+X = [1.0, 2.0, 4.0, 7.0]
 NUMBERS = {
     "bins": lambda value: kdelib.hexbin(X, X, bins=value),
     "aspect": lambda value: kdelib.square_bins(X, X, aspect=value),
