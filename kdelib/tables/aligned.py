@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from kdelib.tables.values import is_amount, mostly_amounts
+from kdelib.tables.values import FOOTNOTE, YEAR, is_amount, mostly_amounts
 
 LONGEST_LINE = 1000  # nobody lines up more by eye
 MOST_TITLES = 10  # lines directly above the header
@@ -38,28 +38,35 @@ def _longest_paragraph(lines: list[str]) -> list[int]:
     """The numbers of its lines, less any that are notes or ruled."""
     gaps = [-1, *(i for i, line in enumerate(lines) if not line.strip()), len(lines)]
     above, below = max(pairwise(gaps), key=lambda pair: pair[1] - pair[0])
-    aside = re.compile(r"#|[-=+ ]*$").match
+    aside = re.compile(rf"#|[-=+ ]*$|{FOOTNOTE.pattern}", re.IGNORECASE).match
     return [i for i in range(above + 1, below) if not aside(lines[i])]
 
 
 def _numeric_columns(lines: list[str]) -> int:
     """How many columns hold numbers under a name, if the first line is the header."""
-    if all(map(is_amount, lines[0].split()[-1:])) and not re.search(r"\b\d{4}\s*$", lines[0]):
+    if any(is_amount(word) and not YEAR.fullmatch(word) for word in lines[0].split()[-1:]):
         return 0
     return sum(mostly_amounts(line[a:b].strip() for line in lines[1:]) for a, b in _spans(lines))
 
 
 def _spans(lines: list[str]) -> list[tuple[int, int]]:
-    """Where each column begins and ends. One space from a name or from data joins the two."""
+    """Where each column begins and ends."""
     width = max(map(len, lines))
     header, body = _ink(lines[:1], width), _ink(lines[1:], width)
+
+    def belong_together(left: slice, right: slice) -> bool:
+        """Whether strips one space apart are the words of one name, or of one cell."""
+        if not (body[left].any() and body[right].any()):
+            return True
+        if mostly_amounts(line[left].strip() for line in lines[1:60]):
+            return False
+        wordy = not mostly_amounts(line[right].strip() for line in lines[1:60])
+        return not header[right].any() or (wordy and not header[left].any())
+
     strips = np.flatnonzero(np.diff(np.r_[False, header | body, False])).reshape(-1, 2).tolist()
     starts = [0]
     for (_, before), (start, end) in pairwise(strips):
-        left, right = slice(starts[-1], before), slice(start, end)
-        nameless = not header[right].any()
-        dataless = not (body[left].any() and body[right].any())
-        if start - before > 1 or not (nameless or dataless):
+        if start - before > 1 or not belong_together(slice(starts[-1], before), slice(start, end)):
             starts.append(start)
     return list(pairwise([*starts, width]))
 

@@ -12,6 +12,7 @@ from kdelib.samples import Array, as_column
 from kdelib.tables import values
 from kdelib.tables.cells import Cells
 from kdelib.tables.columns import ambiguity
+from kdelib.tables.digits import as_floats
 from kdelib.tables.values import is_word, marks, undress
 
 MOST_TEXT = 0.25  # of the filled cells, beyond which a column is not one of numbers
@@ -67,7 +68,7 @@ def numbers_in(column: Any, name: str, *, decimal: str | None = None) -> Numbers
         raise ValueError(
             f"Column {name!r} must hold plain numbers; got {cells.first(stray)[:40]!r}."
         )
-    numbers = cells.numbers(forms, _mark(cells, forms, unit, name, decimal))
+    numbers = as_floats(cells, forms, _mark(cells, forms, unit, name, decimal))
     return _account(numbers, stray, cells.first(stray) if stray.any() else "", unit)
 
 

@@ -4,8 +4,7 @@ A million cells have only a few *shapes*: 16.99 and 23.45 are both 11.11. So the
 `values` are asked about each shape once, and NumPy does the rest.
 """
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -13,13 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from kdelib.tables.values import OTHER, SPACES, marks
-
 Indices: TypeAlias = NDArray[np.intp]
+Letters: TypeAlias = NDArray[np.uint8]  # a row of bytes for each cell
 
 WIDEST = 64  # bytes of a cell that decide its shape; the text must run on this far past its end
-EXACT_DIGITS = 15  # a float holds any whole number of this many digits
-FIRST_BYTES = np.array([256**n - 1 for n in range(9)], "<u8")  # masks that keep 0 to 8 bytes
+BLOCK = 16_384  # rows
 
 
 def unquote(cell: bytes) -> str:
@@ -82,7 +79,7 @@ class Cells:
     def distinct(self) -> Coded:
         """The different cells."""
         if (self.ends - self.starts).max(initial=0) <= WIDEST:
-            return _coded(self._bytes)
+            return _coded(self.letters)
         places: dict[bytes, int] = {}
         codes = [places.setdefault(cell, len(places)) for cell in self.raw()]
         return Coded(list(map(unquote, places)), np.array(codes))
@@ -90,77 +87,56 @@ class Cells:
     @cached_property
     def shapes(self) -> Coded:
         """The different cells once every digit is a 1, except a 0 that begins a run of digits."""
-        letters = self._bytes
-        digit = letters - np.uint8(ord("0")) < 10
-        changed = digit & (letters != ord("0"))
-        changed.ravel()[1:] |= digit.ravel()[1:] & digit.ravel()[:-1]
-        changed[:, 0] = digit[:, 0] & (letters[:, 0] != ord("0"))
-        return _coded(letters + changed * (np.uint8(ord("1")) - letters))
-
-    def numbers(self, forms: list[str], mark: str) -> NDArray[np.float64]:
-        """Each cell's value, or NaN. `forms` has the bare number in each of the shapes."""
-        forms = [form if mark in marks(form) else "" for form in forms]
-        signs = [np.nan if not form else -1 if form[0] in "-−" else 1 for form in forms]
-        short = [_is_short(form) for form in forms]
-        scales = np.array([10.0 ** len(form.partition(mark)[2]) for form in forms]) * signs
-        digits = self._digits() if any(map(all, zip(forms, short, strict=True))) else 0.0
-        values: NDArray[np.float64] = digits / scales[self.shapes.codes]  # correctly rounded
-        if not all(short):
-            rows = ~self.shapes.each(short, bool)
-            values[rows] = np.copysign(self[rows]._spelled_out(mark), values[rows])
-        return values
-
-    def whole_numbers(self) -> list[int]:
-        """Each cell's value, to its last digit."""
-        return [int(re.sub(r"[^-\d]", "", text.replace("−", "-"))) for text in self.texts()]
+        return _coded(blockwise(_shape, self.letters))
 
     @cached_property
-    def _bytes(self) -> NDArray[np.uint8]:
+    def letters(self) -> Letters:
         """A row of bytes for each cell, padded with zeros to a multiple of eight."""
         lengths = self.ends - self.starts
-        count = -(-min(lengths.max(initial=1), WIDEST) // 8)
-        eights = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=(1,))
-        words = np.empty((len(self), count), "<u8")
-        for i in range(count):
-            kept = FIRST_BYTES.take(lengths - 8 * i, mode="clip")
-            np.bitwise_and(eights[8 * i :][self.starts], kept, out=words[:, i])
-        return words.view(np.uint8)
+        width = -(-min(lengths.max(initial=1), WIDEST) // 8) * 8
+        windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
+        masks = np.tri(width + 1, width, -1, np.uint8)  # row n keeps n bytes
 
-    def _digits(self) -> NDArray[np.float64]:
-        """The whole number that each cell's digits spell, whatever stands between them."""
-        total = np.zeros(len(self))
-        for letters in self._bytes.T[: (self.ends - self.starts).max()]:
-            digits = letters - np.uint8(ord("0"))
-            is_digit = digits < 10
-            total *= is_digit * np.uint8(9) + np.uint8(1)
-            total += digits * is_digit
-        return total
+        def cut(starts: Indices, lengths: Indices) -> Letters:
+            letters: Letters = windows[starts].view(np.uint8).reshape(-1, width)
+            return letters * masks.take(lengths, axis=0, mode="clip")
 
-    def _spelled_out(self, mark: str) -> NDArray[np.float64]:
-        """Numbers with many digits or an exponent, which only Python's parser rounds correctly."""
-        plain = bytes.maketrans(mark.encode(), b".")
-        text = b"\0".join(self.raw()).translate(plain, f'{OTHER[mark]}{SPACES}−"'.encode())
-        try:
-            return np.array(text.split(b"\0"), float)
-        except ValueError:  # they have units
-            return np.array(re.findall(rb"(?i)inf|\.?\d[\d.]*(?:e[-+]?\d+)?", text), float)
+        return blockwise(cut, self.starts, lengths)
 
 
-def _is_short(number: str) -> bool:
-    return sum(map(str.isdigit, number)) <= EXACT_DIGITS and not any(map(str.isalpha, number))
+def blockwise(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> NDArray[Any]:
+    """The function of the arrays, worked out a block of rows at a time to stay in the cache."""
+    starts = range(0, max(len(arrays[0]), 1), BLOCK)
+    return np.concatenate([function(*(x[i : i + BLOCK] for x in arrays)) for i in starts])
 
 
-def _coded(letters: NDArray[np.uint8]) -> Coded:
-    """The different rows of bytes. Sorting a hash of each is far quicker than sorting them."""
-    words, rows = letters.view("<u8"), letters.view(f"S{letters.shape[1]}").ravel()
-    keys = words[:, 0]
+def _shape(letters: Letters) -> Letters:
+    flat = letters.ravel()
+    follows_digit = np.roll(digit := flat - np.uint8(ord("0")) < 10, 1)
+    follows_digit[:: letters.shape[1]] = False
+    changed = digit & (follows_digit | (flat != ord("0")))
+    shaped: Letters = flat + changed * (np.uint8(ord("1")) - flat)
+    return shaped.reshape(letters.shape)
+
+
+def _hash(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    keys: NDArray[np.uint64] = words[:, 0]
     for word in words.T[1:]:
         keys = keys * np.uint64(0x9E3779B97F4A7C15)
         keys = (keys ^ (keys >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9) + word
+    return keys
+
+
+def _coded(letters: Letters) -> Coded:
+    """The different rows of bytes. Sorting a hash of each is far quicker than sorting them."""
+    words, rows = letters.view("<u8"), letters.view(f"S{letters.shape[1]}").ravel()
+    keys = blockwise(_hash, words)
     ordered = np.sort(keys)
     different = np.r_[ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]]
     few = len(different) < 10_000
-    codes = different.searchsorted(keys) if few else np.unique(keys, return_inverse=True)[1]
+    codes = (
+        blockwise(different.searchsorted, keys) if few else np.unique(keys, return_inverse=True)[1]
+    )
     examples = np.empty(len(different), np.intp)
     examples[codes] = np.arange(len(keys))
     if words.shape[1] > 1 and not np.array_equal(words[examples].take(codes, axis=0), words):

@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kdelib.tables import values
-from kdelib.tables.cells import EXACT_DIGITS, Cells, Coded
+from kdelib.tables.cells import Cells, Coded
+from kdelib.tables.digits import EXACT_DIGITS, as_floats, as_integers
 from kdelib.tables.grid import BLANKS, Grid
 from kdelib.tables.values import FALSE, MISSING, NO_NUMBER, TRUE, is_word, marks
 
 Column: TypeAlias = NDArray[Any] | Coded  # text stays coded until it is handed over
 
 USUAL = {",": ".", BLANKS: ".", ";": ","}  # the decimal mark that goes with a separator
-GLANCE = 50  # rows that show most columns of text to be text
+GLANCE = 50  # cells that show whether a column is mostly numbers
 
 
 def holds_numbers(cells: Cells) -> bool:
@@ -23,10 +24,22 @@ def holds_numbers(cells: Cells) -> bool:
     return not any(map(is_word, cells.shapes.texts)) and not values.are_codes(cells.shapes.texts)
 
 
-def find_decimal(numeric: dict[str, Cells], body: Grid, doubts: list[str]) -> str | None:
+def _mostly_amounts(cells: Cells) -> bool:
+    return values.mostly_amounts(cells[:: len(cells) // GLANCE + 1].texts())
+
+
+def find_decimal(
+    columns: dict[str, Cells], numeric: dict[str, Cells], body: Grid, doubts: list[str]
+) -> str | None:
     """The decimal mark that the numbers prove, or failing that the one usual with the separator."""
     usual = USUAL.get(body.separator, ".")
     proven = values.proven_marks(s for cells in numeric.values() for s in cells.shapes.texts)
+    proven = proven or values.proven_marks(
+        values.undress(shape)[0]
+        for name, cells in columns.items()
+        if name not in numeric and _mostly_amounts(cells)
+        for shape in cells.shapes.texts
+    )
     if proven:
         return usual if usual in proven else proven.pop()
     mark = "." if body.separator == "," else None
@@ -63,12 +76,12 @@ def as_numbers(cells: Cells, mark: str) -> Column:
         return as_text(cells)
     whole = not any(mark in shape or any(map(str.isalpha, shape)) for shape in written)
     complete = len(written) == len(shapes)
-    numbers = cells.numbers(shapes, mark)
+    numbers = as_floats(cells, shapes, mark)
     if not whole or not any(sum(map(str.isdigit, shape)) > EXACT_DIGITS for shape in written):
         return numbers.astype(np.int64) if whole and complete else numbers
     largest = np.nanmax(np.abs(numbers))
     if complete and largest < 2**63:
-        return np.array(cells.whole_numbers(), np.int64)
+        return as_integers(cells)
     return numbers if largest < 2**53 else as_text(cells)
 
 
@@ -84,7 +97,7 @@ def as_text(cells: Cells) -> Column:
 
 def why_text(cells: Cells, mark: str) -> str:
     """Why a column that is mostly numbers was read as text; for any other column, nothing."""
-    if not values.mostly_amounts(cells[:GLANCE].texts()):
+    if not _mostly_amounts(cells):
         return ""
     shapes = cells.shapes
     if (words := shapes.each(map(is_word, shapes.texts), bool)).any():
@@ -97,4 +110,4 @@ def why_text(cells: Cells, mark: str) -> str:
 
 def as_amounts(cells: Cells, mark: str) -> NDArray[np.float64]:
     """The number in each cell that has one, whatever its unit."""
-    return cells.numbers([values.undress(shape)[0] for shape in cells.shapes.texts], mark)
+    return as_floats(cells, [values.undress(shape)[0] for shape in cells.shapes.texts], mark)

@@ -1,13 +1,16 @@
 """Cut text into rows of cells at a given separator."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kdelib.tables.cells import WIDEST, Cells, Indices
+from kdelib.tables.values import is_amount
 
 Row: TypeAlias = list[str]
 
@@ -44,7 +47,25 @@ class Grid:
 
     def column(self, i: int) -> Cells:
         """One cell from each row. Every row must be long enough."""
-        return self.cells[self.firsts + i]
+        if not self._stride:
+            return self.cells[self.firsts + i]
+        return self.cells[self.firsts[0] + i : self.firsts[-1] + i + 1 : self._stride]
+
+    @cached_property
+    def _stride(self) -> int:
+        """How many cells apart the rows begin, if that is constant: a slice then copies nothing."""
+        gaps = np.diff(self.firsts)
+        return int(gaps[0]) if len(gaps) and (gaps == gaps[0]).all() else 0
+
+    def typical_rows(self) -> list[Row]:
+        """Some of the last rows, of the usual length. Rows with numbers are surer than others."""
+        last = self[-60:].rows() if self.counts[-60:].sum() < 3000 else self[-12:].rows()
+        numbered = [row for row in last if any(map(is_amount, row))]
+        rows = numbered if len(numbered) > 2 else last
+        rows = rows[len(rows) // 2 :][-20:]
+        tally = Counter(map(len, rows))
+        width = max(tally, key=lambda count: (tally[count] * min(count, 2), count), default=0)
+        return [row for row in rows if len(row) == width]
 
     def start(self, i: int) -> int:
         """Where in the text a row begins."""
@@ -84,10 +105,9 @@ def _cuts(data: bytes, separator: str) -> tuple[Indices, list[int]]:
     """Where cells end, and where quotes are left open."""
     letters = np.frombuffer(data, np.uint8)
     stops = b"\n" + separator.encode()
-    found = letters == QUOTE
-    for stop in stops:
-        found |= letters == stop
-    places = np.flatnonzero(found)
+    places = np.concatenate(
+        [i + _places(letters[i : i + 2**18], stops + b'"') for i in range(0, len(data), 2**18)]
+    )
     if QUOTE not in data:
         return places, []
     is_quote = letters[places] == QUOTE
@@ -99,6 +119,10 @@ def _cuts(data: bytes, separator: str) -> tuple[Indices, list[int]]:
         toggles = np.zeros_like(is_quote)
         toggles[places.searchsorted(quotes)] = True
     return places[~(np.logical_xor.accumulate(toggles) | is_quote)], unclosed
+
+
+def _places(letters: NDArray[np.uint8], wanted: bytes) -> Indices:
+    return np.flatnonzero(reduce(np.logical_or, (letters == letter for letter in wanted)))
 
 
 def _enclosing_quotes(data: bytes, separator: str) -> tuple[Indices, list[int]]:
@@ -115,8 +139,10 @@ def _empty_rows(data: bytes, starts: Indices, ends: Indices, separator: str) -> 
     letters, stops = np.frombuffer(data, np.uint8), re.escape(separator)
     filler = np.isin(np.arange(256), list(f'{separator} \t\n"-=+|:'.encode()))
     empty: NDArray[np.bool_] = letters[starts] == NEWLINE
-    rows = np.flatnonzero(~empty)
-    for offset in range(12):  # a row's first few bytes nearly always show that it holds something
+    rows = np.flatnonzero(filler[letters[starts]] & ~empty)
+    for offset in range(
+        1, 12
+    ):  # a row's first few bytes nearly always show that it holds something
         rows = rows[filler[letters[np.minimum(starts[rows] + offset, ends[rows])]]]
     nothing = rf'(?!""\n)(?:[ \t{stops}]|""(?!"))*+\n|(?=.*(?:---|===))[-=+|: {stops}]*+\n'
     is_empty = re.compile(nothing.encode()).match

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kdelib.tables import columns, files, workbooks
-from kdelib.tables.cells import Coded
+from kdelib.tables.cells import Cells, Coded
 from kdelib.tables.columns import Column
-from kdelib.tables.grid import Grid
-from kdelib.tables.layout import find_table
+from kdelib.tables.grid import Grid, Row
+from kdelib.tables.layout import check_one_table, find_table
 from kdelib.tables.separators import find_grid
 from kdelib.tables.totals import check_totals
 from kdelib.tables.values import MISSING, TableWarning
@@ -174,13 +175,9 @@ def load(
 
 def _parse(grid: Grid, decimal: str | None, doubts: list[str]) -> Table:
     header, body = find_table(grid, doubts)
-    cells = {}
-    for i, name in enumerate(header):
-        column = body.column(i)
-        if name or not MISSING.issuperset(column.distinct.texts):
-            cells[name or f"Unnamed: {i}"] = column
+    cells = _name_columns(header, body)
     numeric = {name: column for name, column in cells.items() if columns.holds_numbers(column)}
-    decimal = decimal or columns.find_decimal(numeric, body, doubts)
+    decimal = decimal or columns.find_decimal(cells, numeric, body, doubts)
     mark = decimal or "."
     parsed = {
         name: columns.as_numbers(column, mark) if name in numeric else columns.as_text(column)
@@ -188,10 +185,22 @@ def _parse(grid: Grid, decimal: str | None, doubts: list[str]) -> Table:
     }
     texts = {name: column for name, column in parsed.items() if isinstance(column, Coded)}
     reasons = {name: why for name in texts if (why := columns.why_text(cells[name], mark))}
+    check_one_table(header, body, [cells[name] for name in reasons])
     numbers = [x for name, x in parsed.items() if name in numeric and not isinstance(x, Coded)]
     numbers += [columns.as_amounts(cells[name], mark) for name in reasons]
     check_totals(numbers, list(texts.values()), body, doubts)
     return Table(parsed, decimal, doubts, reasons)
+
+
+def _name_columns(header: Row, body: Grid) -> dict[str, Cells]:
+    """The columns by name. One with no name gets pandas's name for it, unless it is a margin."""
+    named = {}
+    for i, name in enumerate(header):
+        column = body.column(i)
+        if name or not MISSING.issuperset(column.shapes.texts):
+            spares = (f"Unnamed: {i}" + f".{n}" * bool(n) for n in count())
+            named[name or next(spare for spare in spares if spare not in header)] = column
+    return named
 
 
 def _strings(column: Coded) -> NDArray[Any]:

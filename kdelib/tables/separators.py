@@ -1,17 +1,19 @@
 """Find what separates the columns: try each way on the first lines, and keep the best table."""
 
 import re
-from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
+
+import numpy as np
 
 from kdelib.tables.aligned import with_tabs
 from kdelib.tables.grid import BLANKS, Grid, Row, split
-from kdelib.tables.values import is_amount, is_word, mostly_amounts, undress
+from kdelib.tables.values import FOOTNOTE, UNIT, is_amount, is_name, mostly_amounts, undress
 
 ALIGNED, NOTHING = "aligned", ""
 SEPARATORS = ["\t", ";", "|", ",", BLANKS, ALIGNED]  # a tie goes to the earlier
-SAMPLE_LINES, SAMPLE_BYTES = 200, 50_000
-JSON = re.compile(rb'\s*(?:\[\s*)*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:\[|[^][\n]*\]\s*[],]))|\s*\[\s*\n')
+SAMPLE_LINES, SAMPLE_BYTES = 150, 50_000
+JSON = re.compile(rb'\s*(?:\{\s*"|\[ *[\[{\n]|\[[^]\n]*\]\s*\Z)')
 MARKUP = re.compile(rb"\s*<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
 
 
@@ -21,6 +23,7 @@ class Merit(NamedTuple):
     headed: bool  # the row above the numbers is about as long as they are
     punctuated: bool  # spaces occur in any text, so they give way to a mark that fits the header
     numeric_columns: int
+    all_named: bool
     full_rows: int
 
 
@@ -35,7 +38,7 @@ def find_grid(text: bytes, decimal: str | None) -> Grid:
     trials = {separator: _cut(sample, separator) for separator in SEPARATORS}
     merits = {s: merit for s, grid in trials.items() if (merit := _merit(grid, s))}
     best = max(merits, key=merits.__getitem__, default=NOTHING)
-    if best != NOTHING and _is_one_column(sample, best, merits[best], decimal):
+    if best in (",", BLANKS, ALIGNED) and _is_one_column(sample, best, decimal):
         best = NOTHING
     return _cut(text, best)
 
@@ -53,50 +56,62 @@ def _sample(text: bytes) -> bytes:
     lines = text[start : start + 100 * SAMPLE_BYTES].split(b"\n", SAMPLE_LINES)[:SAMPLE_LINES]
     while len(lines) > 12 and sum(map(len, lines)) > SAMPLE_BYTES:
         lines.pop()
-    return b"\n".join(lines).lstrip(b"#")
+    while len(lines) > 2 and (not lines[-1] or FOOTNOTE.match(lines[-1].decode(errors="replace"))):
+        lines.pop()
+    return b"\n".join(lines).lstrip(b"#") + b"\n"
 
 
 def _merit(grid: Grid, separator: str) -> Merit | None:
     """The merit of one way to cut the text, or None if that gives no columns."""
-    counts = grid.counts.tolist()
-    tally = Counter(counts[len(counts) // 4 :])
-    width = max(tally, key=lambda count: (tally[count] * min(count, 3), count), default=0)
-    if width < 2:
+    counts, rows = grid.counts.tolist(), grid.typical_rows()
+    if not rows or (width := len(rows[0])) < 2:
         return None
-    full = [i for i, count in enumerate(counts) if count == width]
-    middle = full[len(full) // 2]
-    rows = [grid.row(i) for i in full[len(full) // 2 :][:10]]
     numeric = sum(map(mostly_amounts, zip(*rows, strict=True)))
     spaced = separator in (BLANKS, ALIGNED)
-    if spaced and not numeric and grid.cells.data.count(b'" "') < len(full):
+    if spaced and not numeric and grid.cells.data.count(b'" "') < len(rows):
         return None  # words with spaces between them
-    top = next(i for i in range(middle, -1, -1) if grid.set_off[i] or _is_wordy(grid.row(i)))
+    full = np.flatnonzero(grid.counts == width)
+    rising = range(full[-1 - len(rows) // 2], -1, -1)
+    top = next(i for i in rising if grid.set_off[i] or (numeric and _is_wordy(grid.row(i))))
+    top -= bool(top and grid.set_off[top] and not _is_wordy(grid.row(top)))  # over a ruled line
+    if spaced and counts[top] == 1 < width - 1:
+        return None  # one name over dates or addresses
+    misquoted = any(place >= grid.start(top) for place in grid.unclosed[:1])
     headed = counts[top] > 1 and abs(counts[top] - width) <= 1
-    return Merit(headed, headed and not spaced, numeric, len(full))
+    lined_up = not numeric and any("  " in cell for cell in rows[0])
+    punctuated = headed and not (spaced or misquoted or lined_up)
+    return Merit(headed, punctuated, numeric, counts[top] == width, len(full))
 
 
 def _is_wordy(row: Row) -> bool:
     return not any(map(is_amount, row))
 
 
-def _is_one_column(sample: bytes, separator: str, merit: Merit, decimal: str | None) -> bool:
+def _is_one_column(sample: bytes, separator: str, decimal: str | None) -> bool:
     """Whether the commas or spaces are inside numbers, as in 60,5 and 1 200 and 5 kg."""
     lines = [row[0] for row in split(sample, NOTHING).rows()]
-    top = max((i for i, line in enumerate(lines) if is_word(undress(line)[0])), default=-1)
-    if separator != "," and not merit.headed and mostly_amounts(lines[len(lines) // 2 :]):
-        return True
-    if not 0 <= top < len(lines) / 2 or top == len(lines) - 1:
+    top = len(list(takewhile(is_name, lines)))
+    if not top or not mostly_amounts(lines[top:]):
         return False
-    header, numbers = lines[top], lines[top + 1 :]
+    header, numbers = lines[top - 1], lines[top:]
+    names = split(header.encode(), "," if separator == "," else BLANKS).row(0)
+    if len(names) == 1 or f'"{header}"\n'.encode() in sample:
+        return True
+    if any(map(is_name, numbers)) or any(map(is_amount, names)):
+        return False
     if separator != ",":
         units = {undress(number)[1] for number in numbers}
-        padded = any(re.search(r" 0\d\d", number) for number in numbers)
-        return padded or bool(re.search(r" [(\[]", header)) or (len(units) == 1 and units != {""})
-    if "," not in header or header.encode().join([b'"', b'"']) in sample:
-        return True
-    if ", " in header and decimal is None:
+        grouped = any(" 0" in number or len(number.split()) > len(names) for number in numbers)
+        return grouped or _ends_in_unit(names) or (len(units) == 1 and units != {""})
+    if ", " not in header and not _ends_in_unit(names):
+        return False
+    if decimal is None:
         raise ValueError(
             f"{numbers[0]!r} under {header!r} may be one number or two. "
             "Pass decimal=',' for one column, or decimal='.' for two."
         )
-    return ", " in header and decimal == ","
+    return decimal == ","
+
+
+def _ends_in_unit(names: Row) -> bool:
+    return bool(UNIT.fullmatch(names[-1])) and not UNIT.fullmatch(names[0])

@@ -18,12 +18,10 @@ from kdelib.tables.grid import Grid
 SURE, DOUBTFUL = 3.0, 1.5  # digits
 EDGE = 5  # rows at the foot of a table that may be summaries of those above
 SUMS = r"(grand |sub-? ?)?tota(ls?|al|le|ux)( g[ée]n[ée]ral)?|sum|summ[ae]|suma|totalt|razem|итого"
-SUMS += r"|(ins)?gesamt(summe|ergebnis)?|zwischensumme|合计|合計|总计"
-TOTAL = re.compile(rf"(?:{SUMS}):?", re.IGNORECASE)
+SUMS += r"|(ins)?gesamt(summe|ergebnis)?|zwischensumme|zusammen|合计|合計|总计"
+TOTAL = re.compile(rf"^(?:{SUMS}):?$", re.IGNORECASE)
 HINT = re.compile(rf"\b(?:{SUMS}|all|alle|overall|world|combined|ensemble)\b", re.IGNORECASE)
-MEAN = re.compile(
-    r"(average|avg\.?|mean|mittelwert|durchschnitt|moyenne|promedio):?", re.IGNORECASE
-)
+MEAN = re.compile(r"^(average|avg\.?|mean|mittelwert|durchschnitt|moyenne|promedio)", re.IGNORECASE)
 
 
 def check_totals(numbers: list[Array], labels: list[Coded], body: Grid, doubts: list[str]) -> None:
@@ -44,10 +42,12 @@ def _suspects(numbers: list[Array], labels: list[Coded], n: int) -> Iterator[tup
     last = max((i for i in foot if any(x[i] for x in numbers)), default=n - 1)
     for row in [*foot, 0]:
         said = _label_digits(labels, row, row == last)
-        groups = [slice(1, n)] if row == 0 else [slice(0, end) for end in range(foot[0], row + 1)]
-        summed = max(_sum_digits(numbers, row, group, said > 0) for group in groups)
-        yield _together(said, summed, _is_blank(labels, row)), row
-        if row and _is_mean(numbers, labels, row):
+        groups = [slice(0, row - skipped) for skipped in range(min(row, 3))] or [slice(1, last + 1)]
+        for skipped, group in enumerate(groups):  # an average may stand between
+            summed = _sum_digits(numbers, row, group, said > 0)
+            unusual = bool(skipped) + (0 < row < last and not _is_called(MEAN, labels, row + 1))
+            yield _together(said, summed, _is_blank(labels, row)) - unusual * (not said), row
+        if _is_called(MEAN, labels, row) and _is_mean(numbers, row):
             yield SURE, row
     for row in _halves(numbers):  # anywhere, so there were n chances of a coincidence
         said = _label_digits(labels, row, False)
@@ -64,13 +64,16 @@ def _together(said: float, summed: float, blank: bool) -> float:
 
 
 def _label_digits(labels: list[Coded], row: int, is_last: bool) -> float:
-    """What a label says, if no other row has it. Total is also a firm, so its place matters."""
-    digits = 0.0
-    for column in labels:
-        code = column.codes[row]
-        if HINT.search(text := column.texts[code]) and (column.codes == code).sum() == 1:
-            digits = max(digits, 1.0 if not TOTAL.fullmatch(text) else SURE if is_last else 2.0)
-    return digits
+    """What the row's label says. Total is also a firm, so its place matters."""
+    if _is_called(TOTAL, labels, row):
+        return SURE if is_last else 2.0
+    return float(_is_called(HINT, labels, row))
+
+
+def _is_called(words: re.Pattern[str], labels: list[Coded], row: int) -> bool:
+    """Whether the row has such a label, and no other row has the same."""
+    codes = [(column, column.codes[row]) for column in labels]
+    return any(words.search(c.texts[code]) and (c.codes == code).sum() == 1 for c, code in codes)
 
 
 def _is_blank(labels: list[Coded], row: int) -> bool:
@@ -85,16 +88,16 @@ def _sum_digits(
     numbers: list[Array], row: int, group: slice | NDArray[np.bool_], rounded: bool
 ) -> float:
     """The evidence that the row is the sum of the group. Columns in proportion count once."""
-    found: set[float] = set()
+    found: dict[bytes, float] = {}
     misses = 0
     for column in numbers:
         total, parts = column[row], column[group]
         if total == 0:
             continue
         digits = _match_digits(total, parts, rounded)
-        found.add(round(digits, 6))
+        found[np.round(parts[:50] / total, 9).tobytes()] = digits
         misses += not digits
-    return max(sum(found) - 0.5 * min(misses, 6), 0.01) if any(found) else 0.0
+    return max(sum(found.values()) - 0.5 * min(misses, 6), 0.01) if any(found.values()) else 0.0
 
 
 def _match_digits(total: float, parts: Array, rounded: bool) -> float:
@@ -105,14 +108,14 @@ def _match_digits(total: float, parts: Array, rounded: bool) -> float:
     step = _step(np.r_[parts[:1000], total])
     slack = step * np.sqrt(len(parts)) / 2 if rounded or step < 1 else 0.0  # parts were rounded
     exact = error <= 1e-9 * abs(total)
-    doubling = len(parts) > 2 and np.isclose(2 * np.abs(parts).max(), abs(total), atol=step)
-    if not exact and (error > max(slack, step * rounded) * 1.001 or doubling):
-        return 0.0
+    doubling = len(parts) > 2 and np.allclose(np.sort(parts)[-2:] / total, [1 / 4, 1 / 2], 0.05)
+    if doubling or not (exact or error <= max(slack, step * rounded) * 1.001):
+        return 0.1 if exact else 0.0  # in 1, 1, 2, 4, 8 every row is the sum of those above
     digits = np.log10(
         max(float(np.linalg.norm(parts)), abs(total)) / (step if exact else step + 2 * slack)
     )
     towering = 0.3 * min(len(parts) - 2, 10) if (parts > 0).all() else 0.0  # over so many others
-    return 0.1 if doubling and parts.min() == step else float(max(digits + towering, 0.1))
+    return float(max(digits + towering, 0.1))
 
 
 def _step(numbers: Array) -> float:
@@ -131,11 +134,8 @@ def _halves(numbers: list[Array]) -> set[int]:
     return rows
 
 
-def _is_mean(numbers: list[Array], labels: list[Coded], row: int) -> bool:
-    """Whether the row is called an average, and is about that of the rows above."""
-    if not any(MEAN.fullmatch(c.texts[c.codes[row]]) and (c.codes == c.codes[row]).sum() == 1
-               for c in labels):  # fmt: skip
-        return False
+def _is_mean(numbers: list[Array], row: int) -> bool:
+    """Whether the row has about the average of those above, in some column."""
     above = [(x[row], x[:row][x[:row] != 0]) for x in numbers]
     return any(len(x) > 1 and np.isclose(mean, x.mean(), rtol=0.01) for mean, x in above)
 

@@ -12,12 +12,13 @@ def _in_any_case(words: str) -> frozenset[str]:
 ERRORS = _in_any_case("#n/a #div/0! #value! #ref! #num! #null! #name?")  # of spreadsheets
 MISSING = ERRORS | _in_any_case("na n/a n.a. NaN nan null <na> missing ? .")
 MISSING = MISSING - {"Na", "Nan"} | {""}  # sodium, and a name
-NO_NUMBER = MISSING | _in_any_case("na nan none nil - -- – — ..")  # among words these have meanings
+GAPS = _in_any_case("na nan none nil - -- – — .. ... … : *** ****")  # have meanings among words
+NO_NUMBER = MISSING | GAPS
 TRUE, FALSE = _in_any_case("true"), _in_any_case("false")
 
 
 def _number(mark: str, groups: str) -> re.Pattern[str]:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+|\d+)"
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+(?!.*e)|\d+)"
     digits = rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?"
     return re.compile(rf"[-+−]?(?:{digits}|inf|infinity)", re.ASCII | re.IGNORECASE)
 
@@ -26,6 +27,10 @@ SPACES = " \u00a0\u202f\u2009'’"  # may stand between thousands, whichever the
 OTHER = {".": ",", ",": "."}
 NUMBER = {mark: _number(mark, OTHER[mark] + SPACES) for mark in OTHER}
 YEAR = re.compile(r"(18|19|20)\d\d")
+UNIT = re.compile(r"[(\[].*|kg|[cmk]m|lbs?|°[CF]|%|€|EUR")  # as it would stand under a name
+FOOTNOTE = re.compile(
+    r"# |\*+ |©|(data )?(sources?|notes?|quelle|fuente|fonte|bron|anmerkung)\s*:", re.IGNORECASE
+)
 MONEY = r"[A-Z]{0,2}[$£¥€₹₩₽₺₪₫₱₦฿]|(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)"
 AMOUNT = re.compile(
     rf"(?P<sign>[-+−]?)(?:(?P<before>{MONEY})\s*)?(?P<number>[-+−]?[.,]?\d(?:[\d.,{SPACES}]*\d)?|-)"
@@ -48,6 +53,12 @@ def is_word(cell: str) -> bool:
     return cell not in NO_NUMBER and not marks(cell)
 
 
+def is_name(cell: str) -> bool:
+    """Whether the cell is a word, and not a number with a unit."""
+    return cell not in NO_NUMBER and not is_amount(cell)
+
+
+@lru_cache(maxsize=4096)
 def undress(cell: str) -> tuple[str, str]:
     """The number in an amount, and its unit. Accountants put a loss in brackets.
 
