@@ -16,14 +16,17 @@ from kdelib.book.build.blame import blame
 from kdelib.book.build.paper import figure_typst
 from kdelib.book.build.settings import book_colors, read_settings
 from kdelib.book.prose import raw, table
+from kdelib.charts import as_figure
 from kdelib.colors import COLORS
-from kdelib.figures.figure import take_apart
-from kdelib.figures.markup import figure_html
+from kdelib.figures import figure_html, notebook_output
+from kdelib.figures.checks import check
 
 
 def install(shell: Any) -> None:
-    """Take over an IPython shell's display, if Quarto is running it."""
+    """Take over an IPython shell's display, if Quarto is running it. In a notebook, only charts."""
     if "QUARTO_EXECUTE_INFO" not in os.environ:
+        charts = shell.display_formatter.mimebundle_formatter
+        charts.for_type(alt.TopLevelMixin, lambda chart, **_: notebook_output(as_figure(chart)))
         return
     COLORS.update(book_colors(read_settings(Path(os.environ["QUARTO_PROJECT_ROOT"]))))
     shell.set_custom_exc((Exception,), blame)
@@ -39,7 +42,7 @@ def install(shell: Any) -> None:
     # Not a registered formatter: IPython would swallow its errors, and the build must fail.
     def format(value: Any, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         if isinstance(value, alt.TopLevelMixin):
-            figure = take_apart(value)
+            check(figure := as_figure(value))
             blocks = [raw(language, write(figure)) for language, write in writers.items()]
             return {"text/markdown": "\n\n".join(blocks)}, {}
         if isinstance(value, pd.DataFrame):

@@ -3,6 +3,7 @@
 Importing this package enables its Altair theme.
 """
 
+from kdelib.charts import theme as theme
 from kdelib.charts.controls import menu, slider, toggle
 from kdelib.charts.dragging import drag_centers, drag_points
 from kdelib.charts.explorable import explore
@@ -23,6 +24,7 @@ from kdelib.charts.marks import (
     segments,
 )
 from kdelib.charts.plots import Axis, panels, plot
+from kdelib.charts.showing import as_figure as as_figure
 from kdelib.colors import COLORS
 
 __all__ = [

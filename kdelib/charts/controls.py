@@ -22,20 +22,22 @@ class Control:
     def __post_init__(self) -> None:
         if len(self.values) < 2:
             raise ValueError(f"The control {self.label!r} needs two values or more.")
+        if self.drag and not _are_numbers(self.values):
+            raise ValueError(f"The control {self.label!r} can be dragged only over numbers.")
 
-    def parameter(self, name: str) -> dict[str, Any]:
-        """A Vega-Lite parameter that holds the chosen position, bound to an input."""
-        last = len(self.values) - 1
-        bind: dict[str, Any] = {"input": "range", "min": 0, "max": last, "step": 1}
-        if self.kind in ("menu", "toggle"):
-            bind = {"input": "radio", "options": list(range(last + 1)), "labels": list(self.texts)}
-        label = self.label + (" (step) " if bind["input"] == "range" else " ")
-        return {"name": name, "value": self.start, "bind": bind | {"name": label}}
+    def note(self, key: str, still: int, stride: int) -> dict[str, Any]:
+        """What a page needs. `key` names it in links, and a step moves on `stride` frames."""
+        numbers = [float(v) for v in self.values] if _are_numbers(self.values) else None
+        return vars(self) | {"key": key, "still": still, "stride": stride, "values": numbers}
+
+
+def _are_numbers(values: Iterable[Any]) -> bool:
+    return all(isinstance(v, int | float | np.number) and np.isfinite(v) for v in values)
 
 
 def position(values: tuple[Any, ...], value: Any) -> int:
     """Where `value` stands among a control's values; for numbers, the nearest one."""
-    if all(isinstance(v, int | float | np.number) for v in (*values, value)):
+    if _are_numbers((*values, value)):
         return int(np.argmin(np.abs(np.subtract(values, value, dtype=float))))
     if value not in values:
         raise ValueError(f"Expected one of {list(values)}; got {value!r}.")
@@ -76,7 +78,7 @@ def toggle(label: str, *, start: bool = False) -> Control:
 
 
 def _plain(value: Any) -> str:
-    if isinstance(value, int | float | np.number):
+    if _are_numbers([value]):
         number = float(value)
         return f"{float(f'{number:.3g}') if abs(number) < 100 else round(number):,.10g}"
     return str(value)

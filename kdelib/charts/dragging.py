@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike
 
 from kdelib.charts import marks
 from kdelib.charts.controls import Control, position
-from kdelib.charts.explorable import Explorable, with_controls
-from kdelib.charts.frames import pack
-from kdelib.charts.plots import Axis, Layer, plot
+from kdelib.charts.explorable import Explorable, explore
+from kdelib.charts.plots import Axis, Layer, Plot, plot
 from kdelib.samples import Array
 
 
@@ -32,19 +31,18 @@ def drag_points(
     grid = _stops(x)
     sample, size = np.asarray(sample, dtype=float), len(grid)
     table = np.asarray(bump(np.arange(-size, size) * (grid[1] - grid[0])))
-    controls = [_handle(f"Point {i + 1}", "x", grid, value) for i, value in enumerate(sample)]
-    names = [f"control_{i}" for i in range(len(sample))]
-    shares = [f"pool_bump[datum._row % {size} - {name} + {size}]" for name in names]
+    controls = {f"x{i}": _handle(f"Point {i}", "x", grid, at) for i, at in enumerate(sample, 1)}
+    stop = f"round((datum.x - {grid[0]}) / {grid[1] - grid[0]})"
+    shares = [f"bump[{stop} - handle_{key} + {size}]" for key in controls]
     bumps = marks.line(grid, np.zeros((len(sample), 1)), color="kernel", strokeWidth=1.5)
-    dots = marks.points(sample, 0, size=90, clip=False)
+    dots = marks.points(range(len(sample)), 0, size=90, clip=False)
     layers = [
         _computed(marks.curve(grid, 0), y=" + ".join(shares)),
         _computed(bumps, y=f"[{', '.join(shares)}][datum.detail]"),
-        _computed(dots, x=f"[{', '.join(map(_place, names, controls))}][datum._row]"),
+        _computed(dots, x=f"[{', '.join(_places(controls))}][datum.x]"),
     ]
-    spec = pack([plot(*behind, *layers, x=x, y=y)])
-    spec["params"].append({"name": "pool_bump", "value": [float(f"{v:.5g}") for v in table]})
-    return with_controls(spec, controls, description)
+    lookup = {"name": "bump", "value": [float(f"{v:.5g}") for v in table]}
+    return _with_handles(plot(*behind, *layers, x=x, y=y), controls, description, lookup)
 
 
 def drag_centers(
@@ -57,31 +55,40 @@ def drag_centers(
     stops = {"x": _stops(x), "y": _stops(y)}
     points, centers = np.asarray(points, dtype=float), np.asarray(centers, dtype=float)
     axes: tuple[Literal["x", "y"], ...] = ("x", "y")
-    controls = [
-        _handle(f"Centre {i + 1}", axis, stops[axis], value)
-        for i, center in enumerate(centers)
+    controls = {
+        f"{axis}{i}": _handle(f"Centre {i}", axis, stops[axis], value)
+        for i, center in enumerate(centers, 1)
         for axis, value in zip(axes, center, strict=True)
-    ]
-    places = [_place(f"control_{i}", control) for i, control in enumerate(controls)]
+    }
+    places = _places(controls)
     ks = range(len(centers))
     squares = ", ".join(f"pow(datum.x - cx[{k}], 2) + pow(datum.y - cy[{k}], 2)" for k in ks)
     nearest = {"square": f"min({squares})", "cluster": f"indexof([{squares}], datum.square)"}
     ends = {"x2": "cx[datum.cluster]", "y2": "cy[datum.cluster]"}
     px, py, cluster = *points.T, np.zeros(len(points), dtype=int)
     spokes = marks.segments(px, py, px, py, color=cluster, opacity=0.3, strokeWidth=1)
-    crosses = marks.centers(*centers.T)
+    crosses = marks.centers(ks, ks)
     width, height = (np.ptp(stops[axis]) for axis in axes)
     layers = [
         _computed(spokes, **nearest, **ends),
         _borders(len(centers), reach=width + height),
         _computed(marks.points(px, py, color=cluster), **nearest),
-        _computed(crosses, x="cx[datum._row]", y="cy[datum._row]"),
+        _computed(crosses, x="cx[datum.x]", y="cy[datum.y]"),
         _score(_computed(marks.layer({"type": "text"}, {"x": px, "y": py}), **nearest), best),
     ]
-    spec = pack([plot(*layers, x=x, y=y, aspect=height / width)])
-    spec["params"].append({"name": "cx", "expr": f"[{', '.join(places[::2])}]"})
-    spec["params"].append({"name": "cy", "expr": f"[{', '.join(places[1::2])}]"})
-    return with_controls(spec, controls, description)
+    across = {"name": "cx", "expr": f"[{', '.join(places[::2])}]"}
+    up = {"name": "cy", "expr": f"[{', '.join(places[1::2])}]"}
+    chart = plot(*layers, x=x, y=y, aspect=height / width)
+    return _with_handles(chart, controls, description, across, up)
+
+
+def _with_handles(
+    chart: Plot, handles: dict[str, Control], description: str, *params: dict[str, Any]
+) -> Explorable:
+    """The page keeps the position of each handle in a parameter."""
+    starts = [{"name": f"handle_{key}", "value": handle.start} for key, handle in handles.items()]
+    chart.params = [*starts, *params]
+    return explore(lambda: chart, description=description, still=None, **handles)
 
 
 def _borders(k: int, reach: float) -> Any:
@@ -101,7 +108,9 @@ def _borders(k: int, reach: float) -> Any:
         dx, dy = f"(cx[{c}] - cx[datum.i])", f"(cy[{c}] - cy[datum.i])"
         slope = f"({dx} * datum.ux + {dy} * datum.uy)"
         room = f"({dx} * (cx[{c}] - cx[datum.j]) + {dy} * (cy[{c}] - cy[datum.j])) / 2"
-        third = f"datum.i != {c} && datum.j != {c}"
+        third = " && ".join(
+            f"hypot(cx[{c}] - cx[datum.{e}], cy[{c}] - cy[datum.{e}])" for e in "ij"
+        )
         lows.append(f"{third} && {slope} < 0 ? {room} / {slope} : -MAX_VALUE")
         highs.append(f"{third} && {slope} >= 0 ? {room} / abs({slope}) : MAX_VALUE")
     span = {"low": f"max({', '.join(lows)})", "high": f"min({', '.join(highs)})"}
@@ -112,7 +121,9 @@ def _borders(k: int, reach: float) -> Any:
     }
     corners = dict.fromkeys(ends, 0)
     rules = marks.layer({"type": "rule", "color": "guide"}, corners | {"i": i, "j": j})
-    return _computed(rules, **bisector, **span, **ends).transform_filter("datum.low < datum.high")
+    rules = _computed(rules, **bisector, **span, **ends)
+    rules.transform += [{"filter": "(datum.ux || datum.uy) && datum.low < datum.high"}]
+    return rules
 
 
 def _score(squares: Any, best: float) -> Any:
@@ -121,19 +132,21 @@ def _score(squares: Any, best: float) -> Any:
     words = (
         f"'Inertia ' + format(datum.total, '{digits}') + ' (best: ' + format({best}, '{digits}')"
     )
-    total = squares.transform_aggregate(total="sum(square)").transform_calculate(
-        text=words + "+ ')'"
-    )
-    total.encoding = alt.FacetedEncoding(text=alt.Text("text:N"))
-    text = total.mark_text(x=0, y=-12, align="left", fontSize=15, fontWeight="bold")
-    return text.properties(name="readout")
+    total = {"aggregate": [{"op": "sum", "field": "square", "as": "total"}]}
+    squares.transform += [total, {"calculate": words + "+ ')'", "as": "text"}]
+    squares.encoding.x = squares.encoding.y = alt.Undefined
+    squares.encoding.text = {"field": "text", "type": "nominal"}
+    squares.mark = {"type": "text", "x": 0, "y": -12, "align": "left"}
+    squares.mark |= {"fontSize": 15, "fontWeight": "bold"}
+    squares.name = "readout"
+    return squares
 
 
 def _computed(layer: Any, **columns: str) -> Any:
     """The layer with some columns recomputed in the page."""
     if isinstance(layer, alt.LayerChart):
         return marks.stack(*(_computed(part, **columns) for part in layer.layer))
-    layer.transform = [{"calculate": value, "as": name} for name, value in columns.items()]
+    layer.transform += [{"calculate": value, "as": name} for name, value in columns.items()]
     return layer
 
 
@@ -154,5 +167,9 @@ def _handle(label: str, axis: Literal["x", "y"], stops: Array, start: float) -> 
     return Control("handle", label, values, texts, position(values, start), drag=axis)
 
 
-def _place(name: str, handle: Control) -> str:
-    return f"({handle.values[0]} + {handle.values[1] - handle.values[0]} * {name})"
+def _places(handles: dict[str, Control]) -> list[str]:
+    """An expression for where each handle stands on its axis."""
+    return [
+        f"({h.values[0]} + {h.values[1] - h.values[0]} * handle_{key})"
+        for key, h in handles.items()
+    ]

@@ -1,28 +1,85 @@
 """`explore`: an ordinary function and some controls become one interactive chart."""
 
-import itertools
-import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any
 
 import altair as alt
 
 from kdelib.charts.controls import Control, position
-from kdelib.charts.frames import Spec, pack
+from kdelib.charts.scenes import make_figure
+from kdelib.charts.showing import Shown
+from kdelib.figures.figure import Figure, Spec, frame_at
 
 MAX_FRAMES = 2_000
+_ON_DEMAND = ContextVar("on_demand", default=False)
 
 
-class Explorable(alt.TopLevelMixin, alt.TopLevelSpec):
-    """An Altair chart that holds all its frames. It displays and saves like any other."""
+@contextmanager
+def on_demand() -> Iterator[None]:
+    """Inside this, `explore` leaves each frame undrawn until a figure asks for it."""
+    token = _ON_DEMAND.set(True)
+    try:
+        yield
+    finally:
+        _ON_DEMAND.reset(token)
 
-    def to_dict(self, validate: bool = True, **options: Any) -> Spec:
-        """The specification, unvalidated: Vega-Lite lets axis titles vary, its schema does not."""
-        bare = self.copy(deep=False)
-        bare["params"] = alt.Undefined  # plain JSON already, and most of the bulk
-        spec: Spec = super(Explorable, bare).to_dict(validate=False, **options)
-        return spec | {"params": self["params"]}
+
+@dataclass
+class Frames:
+    """The chart for each setting of the controls, by number. The last control counts fastest."""
+
+    draw: Callable[..., Any]
+    controls: dict[str, Control]
+    notes: list[Spec]
+    count: int
+    drawn: dict[int, Any] = field(default_factory=dict)
+
+    def chart(self, frame: int) -> Any:
+        if frame not in self.drawn:
+            chart = self.draw(**self._settings(frame))
+            if not isinstance(chart, alt.TopLevelMixin) or isinstance(chart, Explorable):
+                raise TypeError(f"draw must return an Altair chart; got {chart!r}.")
+            self.drawn[frame] = chart
+        return self.drawn[frame]
+
+    def _settings(self, frame: int) -> dict[str, Any]:
+        return {
+            key: control.values[frame // note["stride"] % len(control.values)]
+            for (key, control), note in zip(self.controls.items(), self.notes, strict=True)
+            if note["stride"]
+        }
+
+
+class Explorable(Shown, alt.TopLevelMixin, alt.TopLevelSpec):
+    """A chart for each setting of some controls. To Altair, it is the one that it opens with."""
+
+    @property
+    def opening(self) -> int:
+        """The number of the frame that shows first."""
+        return frame_at(self["frames"].notes, "start")
+
+    def figure(self, frames: Iterable[int] | None = None) -> Figure:
+        numbers = range(self["frames"].count) if frames is None else frames
+        charts = {number: self._chart(number) for number in numbers}
+        return make_figure(charts, self["frames"].notes, self["description"])
+
+    def to_dict(self, *arguments: Any, **options: Any) -> Spec:
+        spec: Spec = self._chart(self.opening).to_dict(*arguments, **options)
+        return spec | {"description": self["description"]}
+
+    def _chart(self, frame: int) -> Any:
+        """A frame, with whatever `properties` or `configure` has set on the whole."""
+        chart = self["frames"].chart(frame)
+        changes = {key: getattr(self, key, alt.Undefined) for key in _SETTABLE}
+        changes = {key: value for key, value in changes.items() if value is not alt.Undefined}
+        return chart.properties(**changes) if changes else chart
+
+
+_SETTABLE = ("title", "width", "height", "config")
 
 
 def explore(
@@ -32,13 +89,16 @@ def explore(
     still: Mapping[str, Any] | None = None,
     **controls: Control,
 ) -> Explorable:
-    """Call `draw` for every setting of the controls, and pack the charts into one.
+    """Call `draw` for every setting of the controls, and make one figure of the charts.
+
+    The result shows its controls in a page or a notebook, and `.save("figure.html")` writes it
+    as one file that works anywhere.
 
     Parameters
     ----------
     draw
-        Takes one keyword per control and returns an Altair chart. From frame to frame the data,
-        titles, axis domains and mark properties may change; the kinds of layer may not.
+        Takes one keyword per control and returns any Altair chart, of any kind in each frame.
+        Plots of kdelib's marks that keep their kinds of layer are the lightest and the quickest.
     description
         What the figure shows, for a reader who cannot see it.
     still
@@ -60,17 +120,21 @@ def explore(
             raise TypeError(f"{name} must be a slider, menu or toggle; got {control!r}.")
     if unknown := set(still or {}) - set(controls):
         raise ValueError(f"still must name controls among {list(controls)}; got {unknown}.")
-    count = math.prod(len(control.values) for control in controls.values())
-    if count > MAX_FRAMES:
+    sizes = [
+        1 if control.kind == "handle" else len(control.values) for control in controls.values()
+    ]
+    if (count := math.prod(sizes)) > MAX_FRAMES:
         raise ValueError(f"The controls make {count:,} frames; the limit is {MAX_FRAMES:,}.")
-    frames = []
-    for values in itertools.product(*(control.values for control in controls.values())):
-        with alt.utils.schemapi.debug_mode(False):
-            frames.append(draw(**dict(zip(controls, values, strict=True))))
-        if not isinstance(frames[-1], alt.TopLevelMixin):
-            raise TypeError(f"draw must return an Altair chart; got {frames[-1]!r}.")
-    stills = [_still(control, (still or {}).get(name)) for name, control in controls.items()]
-    return with_controls(pack(frames), list(controls.values()), description, stills)
+    notes = [
+        control.note(
+            key, _still(control, (still or {}).get(key)), math.prod(sizes[i + 1 :]) * (sizes[i] > 1)
+        )
+        for i, (key, control) in enumerate(controls.items())
+    ]
+    frames = Frames(draw, controls, notes, count)
+    for frame in () if _ON_DEMAND.get() else range(count):
+        frames.chart(frame)  # now, before a later cell gives the names in `draw` new meanings
+    return Explorable(description=description, frames=frames)  # type: ignore[no-untyped-call]
 
 
 def _still(control: Control, value: Any) -> int:
@@ -78,29 +142,3 @@ def _still(control: Control, value: Any) -> int:
         return control.start
     is_label = isinstance(value, str) and value in control.texts
     return position(control.texts if is_label else control.values, value)
-
-
-def with_controls(
-    spec: Spec, controls: list[Control], description: str, stills: list[int] | None = None
-) -> Explorable:
-    """Add parameters `control_0`, `control_1`, ... and `frame`, and notes for the book's pages."""
-    notes, terms, shown, stride = [], [], [], 1
-    for i, control in reversed(list(enumerate(controls))):
-        name, picks_frame = f"control_{i}", control.kind != "handle"
-        note = {"name": name, "still": stills[i] if stills else control.start, **vars(control)}
-        note["values"] = [float(value) for value in control.values] if control.drag else None
-        notes.append(note | {"stride": stride * picks_frame})
-        if picks_frame:
-            terms.append(f"{stride} * {name}")
-            stride *= len(control.values)
-        if control.kind == "slider":
-            shown.append(f"{json.dumps([f'{control.label}: {t}' for t in control.texts])}[{name}]")
-    inputs = [control.parameter(f"control_{i}") for i, control in enumerate(controls)]
-    frame = {"name": "frame", "expr": " + ".join(terms) or "0"}
-    spec = spec | {"params": [*inputs, frame, *spec["params"]], "description": description}
-    if shown:  # in a notebook, Vega's sliders show a position: say what it stands for
-        title = spec.get("title", "")
-        title = title if isinstance(title, dict) else {"text": title}
-        spec["title"] = title | {"subtitle": {"expr": f"join([{', '.join(shown[::-1])}], '; ')"}}
-    with alt.utils.schemapi.debug_mode(False):
-        return Explorable(**spec | {"usermeta": {"controls": notes[::-1]}})  # type: ignore[no-untyped-call]

@@ -7,115 +7,173 @@ from typing import Any, TypeAlias
 
 import altair as alt
 import numpy as np
-import pandas as pd
 
-from kdelib.charts.frames import LIMITS, NOTHING
-from kdelib.charts.marks import layer, stack
-from kdelib.charts.theme import HALF_WIDTH, HEIGHT, TICKS, WIDTH
+from kdelib.charts.columns import positions
+from kdelib.charts.marks import DATES, layer
+from kdelib.charts.results import Result, as_layer
+from kdelib.charts.showing import Shown
+from kdelib.charts.specs import AXES, NOTHING, SHAPED, properties
+from kdelib.figures.figure import HALF_WIDTH, HEIGHT, WIDTH, Spec
 
 Layer: TypeAlias = alt.Chart | alt.LayerChart
+
+_TICKS = {"x": "max(5, width / 75)", "y": "5"}  # about how many, as Vega expressions
+
+
+class Plot(Shown, alt.LayerChart):
+    """What `plot` returns."""
+
+
+class Panels(Shown, alt.ConcatChart):
+    """What `panels` returns."""
 
 
 @dataclass(frozen=True)
 class Axis:
     """An axis with its title, and optionally its `domain` (low, high), a `log` scale,
-    `ticks` (positions, or a dict from position to label) and a d3 number `format`."""
+    `ticks` (positions, or a dict from position to label) and a d3 number or time `format`."""
 
     title: str
-    domain: Sequence[float] | None = None
+    domain: Sequence[Any] | None = None
     log: bool = False
-    ticks: Sequence[float] | Mapping[float, str] | None = None
+    ticks: Sequence[Any] | Mapping[Any, str] | None = None
     format: str | None = None
 
-    def channel(self, field: str) -> dict[str, Any]:
-        """The Vega-Lite encoding of `field` on this axis."""
-        scale: dict[str, Any] = {"type": "log"} if self.log else {"zero": False}
-        scale["nice"] = self.domain is None and not self.log
-        axis: dict[str, Any] = {"title": self.title}
-        axis["tickCount"] = {"expr": TICKS[field[0]] if self.ticks is None else "100"}  # drop none
+    def channel(self, xy: str, dated: bool) -> Spec:
+        """The Vega-Lite encoding of this axis."""
+        scale: Spec = {"type": "log"} if self.log else {"zero": False}
+        scale = dict(DATES["scale"]) if dated else scale  # type: ignore[arg-type]
+        scale["nice"] = self.domain is None and not self.log and not dated
+        axis: Spec = {"title": self.title}
+        axis["tickCount"] = {"expr": _TICKS[xy] if self.ticks is None else "100"}  # drop none
         if self.domain is not None:
-            if self.log and min(self.domain) <= 0:
+            scale["domain"] = _numbers(self.domain, "domain", dated)
+            if self.log and min(scale["domain"]) <= 0:
                 raise ValueError(f"A log axis needs a positive domain; got {self.domain}.")
-            scale["domain"] = [float(end) for end in self.domain]
         if self.ticks is not None:
-            axis["values"] = [float(tick) for tick in self.ticks]
+            axis["values"] = _numbers(self.ticks, "ticks", dated)
         if isinstance(self.ticks, Mapping):
             words = json.dumps(list(self.ticks.values()))
-            axis["labelExpr"] = f"{words}[indexof({axis['values']}, datum.value)]"
-        if self.format or self.log or self.ticks is not None:
+            axis["labelExpr"] = f"{words}[indexof({axis['values']}, +datum.value)]"
+        if self.format or (not dated and (self.log or self.ticks is not None)):
             axis["format"] = self.format or ",.12~g"
-        return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
+        kind = "temporal" if dated else "quantitative"
+        return {
+            "field": xy,
+            "type": kind,
+            "scale": scale,
+            "axis": axis if self.title or self.ticks != () else None,
+        }
+
+
+def _numbers(values: Any, name: str, dated: bool) -> list[float]:
+    """Places on an axis. On one of dates, they may be written as "2020-01-31"."""
+    given = [np.datetime64(v) if dated and isinstance(v, str) else v for v in values]
+    return [float(positions(value, name)[0]) for value in given]
 
 
 def plot(
-    *layers: Layer | None,
-    x: str | Axis,
-    y: str | Axis,
+    *layers: Layer | Result | None,
+    x: str | Axis | None = None,
+    y: str | Axis | None = None,
     title: str | None = None,
     description: str | None = None,
     height: float = HEIGHT,
     aspect: float | None = None,
-) -> alt.LayerChart:
-    """Layers, back to front, on shared axes. A layer that is None is left out.
+) -> Plot:
+    """Layers, back to front, on shared axes.
+
+    A layer is a mark, an Altair chart, or what `kde`, `kde2d`, `kmeans` or `mean_shift` returns,
+    which also titles the axes. A dict of densities is coloured by name, and None is left out.
 
     The plot is `height` pixels tall at any width, unless `aspect` (height over width) fixes its
-    shape. In `explore`, an axis without a domain holds still around all the frames, and the title
-    is the read-out. A plot shown on its own needs a `description` for screen readers.
+    shape. In `explore`, an axis without a domain holds still around all the frames in which it has
+    the same title, and the plot's title is the read-out. A plot shown on its own in a book needs
+    a `description` for screen readers.
+
+    Examples
+    --------
+    >>> import kdelib
+    >>> chart = plot(kdelib.kde([2.2, 2.8, 3.7, 5.3, 5.7]), x="Length (cm)")
     """
-    axes = [Axis(axis) if isinstance(axis, str) else axis for axis in (x, y)]
-    drawn = [part for part in layers if part is not None]
-    limits = {name: _limits(drawn, xy, a) for name, xy, a in zip(LIMITS, "xy", axes, strict=True)}
-    channels = {xy: a.channel(name) for name, xy, a in zip(LIMITS, "xy", axes, strict=True)}
-    frame = layer({"type": "point", "opacity": 0}, limits, **channels)
+    drawn, titles = [], {"x": "x", "y": "y"}
+    for part in reversed(layers):  # so that the first result titles the axes
+        part, its_titles = (alt.Chart(**NOTHING), {}) if part is None else as_layer(part)
+        drawn.insert(0, part)
+        titles |= its_titles
+    ours = [*_marks(drawn)]
+    if {"name", "cluster"} <= {name for mark in ours for name in mark.data["values"][0]}:
+        raise ValueError("A plot's marks are coloured by name or by cluster number, not both.")
+    limits, channels = {}, {}
+    for xy, given in {"x": x, "y": y}.items():
+        axis = given if isinstance(given, Axis) else _titled(given, titles[xy])
+        dated = any(_is_dated(mark, xy) for mark in ours)
+        channels[xy] = axis.channel(xy, dated)
+        limits[xy] = channels[xy]["scale"].get("domain") or _limits(ours, xy, axis)
+    style = [AXES] if aspect is None else [AXES, SHAPED]
     size = {"height": height}
     if aspect is not None:
         width = min(WIDTH, 420 / aspect)
         size = {"width": width, "height": width * aspect}
-    with alt.utils.schemapi.debug_mode(False):
-        parts = [alt.Chart(**NOTHING) if part is None else part for part in layers]
-    return stack(frame, *parts, **size, **_words(title, description))
+    chart = Plot(**size, **_words(title, description))
+    chart.layer = [
+        layer({"type": "point", "opacity": 0, "style": style}, limits, **channels),
+        *drawn,
+    ]
+    return chart
 
 
-def panels(
-    *plots: Layer, title: str | None = None, description: str | None = None
-) -> alt.ConcatChart:
+def _titled(given: str | None, default: str) -> Axis:
+    """A result with nothing along an axis gives it no title, and it gets no ticks."""
+    return Axis(given or default) if given is not None or default else Axis("", (-1, 1), ticks=())
+
+
+def panels(*plots: Layer, title: str | None = None, description: str | None = None) -> Panels:
     """Plots two to a row, stacked on a phone. For full-width rows use Altair's `top & bottom`."""
     halves = [_shallow(part) for part in plots]
     for half in halves:
-        if half.width is not alt.Undefined and half.height is not alt.Undefined:
+        if isinstance(half.width, int | float) and isinstance(half.height, int | float):
             half.height *= HALF_WIDTH / half.width
         half.width = HALF_WIDTH
-    with alt.utils.schemapi.debug_mode(False):
-        chart = alt.ConcatChart(columns=2, **_words(title, description))
+    chart = Panels(columns=2, **_words(title, description))
     chart.concat = [*halves]
     return chart
 
 
-def _shallow(part: Layer) -> Layer:
-    if not isinstance(part, alt.LayerChart):
+def _shallow(part: Layer) -> Any:
+    """A copy that shares its layers. Altair's would copy each of them."""
+    if not isinstance(part, Plot):
         return part.copy(deep=False)
-    return stack(*part.layer, **{k: v for k, v in part._kwds.items() if k != "layer"})
+    twin = Plot()
+    for key, value in properties(part, alt.LayerChart).items():
+        twin[key] = value
+    return twin
 
 
-def _words(title: str | None, description: str | None) -> dict[str, Any]:
+def _words(title: str | None, description: str | None) -> Spec:
     words = {"title": title, "description": description}
     return {key: text for key, text in words.items() if text is not None}
 
 
-def _limits(layers: Sequence[Layer], channel: str, axis: Axis) -> Sequence[float]:
+def _marks(layers: Sequence[Any]) -> Iterator[Any]:
+    """kdelib's marks among the layers."""
+    for part in layers:
+        if isinstance(part, alt.LayerChart):
+            yield from _marks(part.layer)
+        elif isinstance(part.data, dict) and part.data.get("name") is alt.Undefined:
+            yield part
+
+
+def _is_dated(mark: Any, xy: str) -> bool:
+    return isinstance(channel := mark.encoding[xy], dict) and channel.get("type") == "temporal"
+
+
+def _limits(marks: Sequence[Any], xy: str, axis: Axis) -> Sequence[float]:
     """The least and greatest position that the axis must reach."""
-    if axis.domain is not None:
-        return axis.domain
-    values = np.concatenate([[], *_positions(layers, channel)])
+    tables = [mark.data["values"][0] for mark in marks]
+    ends = [table[name] for table in tables for name in (xy, xy + "2") if name in table]
+    values = np.concatenate([[], *ends]).astype(float)
     values = values[np.isfinite(values)]
     if axis.log and np.any(values <= 0):
         raise ValueError(f"The log axis {axis.title!r} cannot show {values.min():g}.")
     return [values.min(), values.max()] if len(values) else [np.nan, np.nan]
-
-
-def _positions(layers: Sequence[Any], channel: str) -> Iterator[Any]:
-    for part in layers:
-        if isinstance(part.data, pd.DataFrame):
-            yield from (part.data[name] for name in (channel, channel + "2") if name in part.data)
-        if isinstance(part, alt.LayerChart):
-            yield from _positions(part.layer, channel)

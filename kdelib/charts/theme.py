@@ -1,14 +1,13 @@
-"""The look of every figure: its sizes and its Altair theme."""
+"""The look of every figure: its Altair theme."""
 
 from typing import Any
 
 import altair as alt
 
 from kdelib.colors import CLUSTER_COLORS, COLORS
+from kdelib.figures.figure import FONT, HEIGHT, WIDTH
 
-FONT = "Arial, Helvetica, Liberation Sans, sans-serif"  # the same widths on every machine
-WIDTH, HALF_WIDTH, HEIGHT = 620, 280, 260  # of the plot area, in pixels
-TICKS = {"x": "max(5, width / 75)", "y": "5"}  # about how many, as Vega expressions
+_MORE_COLORS = ["#d9662b", "#a56cc1", "#636b78"]  # ten categories, as Altair tells apart
 
 
 @alt.theme.register("kdelib", enable=True)
@@ -21,13 +20,12 @@ def _theme() -> Any:
             "font": FONT,
             "view": {"continuousWidth": WIDTH, "continuousHeight": HEIGHT, "stroke": None},
             "axis": text | lines | {"titlePadding": 7, "labelSeparation": 5, "labelPadding": 4},
-            "axisX": {"grid": False, "tickCount": {"expr": TICKS["x"]}},
-            "axisY": {"domain": False, "ticks": False, "minExtent": 30}
-            | {"tickCount": {"expr": TICKS["y"]}},
-            "legend": text | {"orient": "top", "gradientThickness": 9, "offset": 8},
+            "axisX": {"grid": False},
+            "axisY": {"domain": False, "ticks": False, "minExtent": 30},
+            "legend": text | {"gradientThickness": 9, "offset": 8},
             "title": {"anchor": "start", "fontSize": 14, "color": COLORS["ink"]},
             "mark": {"color": COLORS["data"]},
             "text": {"fontSize": 13, "color": COLORS["ink"]},
-            "range": {"category": CLUSTER_COLORS, "ramp": {"scheme": "blues"}},
+            "range": {"category": CLUSTER_COLORS + _MORE_COLORS, "ramp": {"scheme": "blues"}},
         }
     }

@@ -1,115 +1,76 @@
-"""A chart taken apart for a page: its panels as Vega, their headings, and what they share."""
+"""A figure as plain data: controls pick a frame, a frame belongs to a scene, a scene has panels."""
 
-import json
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
 
-import altair as alt
-import vl_convert
+Spec: TypeAlias = dict[str, Any]
+Heading: TypeAlias = list[str]  # one text for each frame of a scene, one for all of them, or none
+Layout: TypeAlias = Spec  # "size" sets Vega's own properties; "view", Vega-Lite's default sizes
+Setting: TypeAlias = Literal["start", "still"]  # as a figure opens, or as it is printed
 
-from kdelib.charts.explorable import Explorable
-from kdelib.charts.frames import Spec, pack
-
-Heading: TypeAlias = list[str]  # one text for every frame, one for all of them, or none
-Positions: TypeAlias = Sequence[int]  # where each control stands
-
-DENSE = 200  # marks in a figure, above which SVG, though sharper than a canvas, is too slow
+FONT = "Arial, Helvetica, Liberation Sans, sans-serif"  # the same widths on every machine
+WIDTH, HALF_WIDTH, HEIGHT = 620, 280, 260  # of a plot's area, in pixels
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One plot. A page places panels itself, so that they can stack on a phone."""
+    """One Vega-Lite chart, whose `config` and `datasets` are keys into the figure's stock."""
 
-    vega: Spec
+    spec: Spec
+    config: str
+    datasets: dict[str, str]
+    layouts: list[Layout]  # for a wide column and, if it differs, for a narrow one
+    own: bool = False  # is a plot of kdelib's marks, which has no sizes of its author's to keep
+    half: bool = False  # shares its row with another panel
+    heading: Heading = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Panels that draw some frames. The signal `frame` counts through those, to look up `pools`."""
+
+    frames: list[int]
+    panels: list[Panel]
     heading: Heading
-    half: bool  # shares its row with another panel
-    keeps_shape: bool
+    pools: list[Spec] = field(default_factory=list)
+    dense: bool = False  # has so many marks that it needs a canvas
+
+    def says(self, heading: Heading, frame: int) -> str:
+        """A heading's text in one of the scene's frames."""
+        return heading[self.frames.index(frame) % len(heading)] if heading else ""
 
 
 @dataclass(frozen=True)
 class Figure:
-    """Panels that follow the same controls. `signals` holds the frames, once for all panels."""
+    """Scenes under one set of controls. `stock` holds what they share."""
 
     description: str
-    heading: Heading
-    panels: list[Panel]
     controls: list[Spec]
-    signals: list[Spec]
-    dense: bool
+    scenes: list[Scene]
+    stock: dict[str, Any]
+    unseen: list[str]  # why each layer of data that no frame shows is out of sight
 
-    def positions(self, which: str = "start") -> Positions:
-        """The controls as the figure opens ("start"), or as it is printed ("still")."""
-        return [control[which] for control in self.controls]
+    def at(self, setting: Setting = "start") -> tuple[Scene, int]:
+        """The scene and the frame that show."""
+        frame = frame_at(self.controls, setting)
+        return self.scene(frame), frame
 
-    def says(self, heading: Heading, positions: Positions) -> str:
-        """A heading's text with the controls at these positions."""
-        frame = sum(c["stride"] * p for c, p in zip(self.controls, positions, strict=True))
-        return heading[frame % len(heading)] if heading else ""
+    def scene(self, frame: int) -> Scene:
+        return next(scene for scene in self.scenes if frame in scene.frames)
 
-    def vega(self, panel: Panel, positions: Positions) -> Spec:
-        """The whole Vega specification of a panel with the controls at these positions."""
-        chosen = zip(self.controls, positions, strict=True)
-        controls = [{"name": control["name"], "value": position} for control, position in chosen]
-        return panel.vega | {"signals": [*controls, *self.signals, *panel.vega.get("signals", [])]}
+    def chart(self, panel: Panel, view: Spec) -> Spec:
+        """A panel's whole specification, with these default sizes for its views."""
+        config = self.stock[panel.config]
+        config = config | {"view": config.get("view", {}) | view}
+        datasets = {name: self.stock[key] for name, key in panel.datasets.items()}
+        return panel.spec | {"config": config, "datasets": datasets}
 
-
-def take_apart(chart: alt.TopLevelMixin) -> Figure:
-    """Any Altair chart as a figure."""
-    spec = chart.to_dict() if isinstance(chart, Explorable) else pack([chart])
-    if not spec.get("description", "").strip():
-        raise ValueError("A figure needs a description for screen readers: pass description=...")
-    controls = spec.pop("usermeta", {}).get("controls", [])
-    params = spec.pop("params")
-    ours = [p for p in params if re.fullmatch(r"(control|pool)_\w+|frame", p["name"])]
-    theirs = [p for p in params if p not in ours]
-    pools = {p["name"]: p["value"] for p in ours if p["name"].startswith("pool")}
-    shared = {key: spec.pop(key) for key in ("config", "datasets") if key in spec}
-    shared["config"] = shared.get("config", {}) | {"aria": False, "background": None}
-    description, heading = spec.pop("description"), _lift_title(spec, pools)
-    views = [(spec, False)] if theirs else [*_views(spec)]  # their parameters may link views
-    names = [{"name": p["name"]} for p in ours]
-    panels = [_panel(view | shared, half, names, theirs, pools) for view, half in views]
-    signals = [
-        {"name": p["name"]} | ({"update": p["expr"]} if "expr" in p else {"value": p["value"]})
-        for p in ours
-        if not p["name"].startswith("control")
-    ]
-    dense = sum(_marks(view) for view, _ in views) > DENSE
-    return Figure(description, heading, panels, controls, signals, dense)
+    def data(self) -> Spec:
+        """All that the page's script needs, ready for JSON."""
+        scenes = [vars(s) | {"panels": [vars(panel) for panel in s.panels]} for s in self.scenes]
+        shared = {"description": self.description, "controls": self.controls, "stock": self.stock}
+        return shared | {"scenes": scenes}
 
 
-def _views(spec: Spec, half: bool = False) -> Iterator[tuple[Spec, bool]]:
-    """The plots of a concatenation, and whether each shares its row."""
-    kind = next((key for key in ("concat", "hconcat", "vconcat") if key in spec), None)
-    if kind is None or "data" in spec or "transform" in spec:
-        yield spec, half
-    else:
-        for view in spec[kind]:
-            yield from _views(view, half or (kind != "vconcat" and len(spec[kind]) > 1))
-
-
-def _lift_title(spec: Spec, pools: dict[str, Any]) -> Heading:
-    """Take the title out of the chart: as HTML it wraps, and a screen reader hears it change."""
-    title = spec.pop("title", "")
-    text = title["text"] if isinstance(title, dict) else title
-    texts = pools[text["expr"].removesuffix("[frame]")] if isinstance(text, dict) else [text]
-    return [" ".join(t) if isinstance(t, list) else t or "" for t in texts] if any(texts) else []
-
-
-def _panel(
-    view: Spec, half: bool, names: list[Spec], params: list[Spec], pools: dict[str, Any]
-) -> Panel:
-    heading = _lift_title(view, pools)
-    vega = vl_convert.vegalite_to_vega(json.dumps(view | {"params": [*names, *params]}))
-    vega["signals"] = [signal for signal in vega.get("signals", []) if signal not in names]
-    return Panel(vega, heading, half, "width" in view and "height" in view)
-
-
-def _marks(view: Spec, rows: int = 0) -> int:
-    """About how many separate shapes the view draws in its fullest frame. Rules cost little."""
-    rows = view.get("data", {}).get("sequence", {}).get("stop", rows)
-    if "layer" in view:
-        return sum(_marks(part, rows) for part in view["layer"])
-    return 1 if view.get("mark", {}).get("type") in ("line", "area", "rule") else rows
+def frame_at(controls: list[Spec], setting: Setting) -> int:
+    return sum(control["stride"] * control[setting] for control in controls)

@@ -1,69 +1,63 @@
-"""A figure as HTML: pictures, controls, and the data from which figures.js makes it live."""
+"""A figure as HTML: pictures, controls, and the data from which its script makes it live."""
 
 import json
+from dataclasses import replace
 from html import escape
 
-from kdelib.charts.frames import Spec
-from kdelib.figures.figure import Figure, Heading, Panel
-from kdelib.figures.pictures import Picture, pictures
-
-PHONE = "screen and (max-width: 600px)"
+from kdelib.figures.figure import Figure, Heading, Panel, Spec
+from kdelib.figures.pictures import Picture, blanks, pictures
 
 
-def figure_html(figure: Figure) -> str:
-    """One line of HTML. All of it has its final size before any script runs, so nothing jumps."""
-    drawn = [pictures(figure, panel) for panel in figure.panels]
-    widest = max(sizes[-1].width for sizes in drawn)
+def figure_html(figure: Figure, pictured: bool = True) -> str:
+    """One line of HTML. With pictures, it has its final size before any script runs."""
+    scene, frame = figure.at()
+    drawn = [pictures(figure, panel) if pictured else blanks(panel) for panel in scene.panels]
+    pairs = list(zip(scene.panels, drawn, strict=True))
+    measured = [replace(panel, layouts=[p.layout for p in sizes]) for panel, sizes in pairs]
+    scenes = [replace(s, panels=measured) if s is scene else s for s in figure.scenes]
+    data = json.dumps(replace(figure, scenes=scenes).data(), separators=(",", ":"), allow_nan=False)
+    packed = data.replace("<", "\\u003c")
     panels = [
-        _panel(figure, panel, sizes, widest, "" if i else figure.description)
-        for i, (panel, sizes) in enumerate(zip(figure.panels, drawn, strict=True))
+        _panel(panel, sizes, scene.says(panel.heading, frame), "" if i else figure.description)
+        for i, (panel, sizes) in enumerate(pairs)
     ]
-    data = {
-        "heading": figure.heading,
-        "controls": figure.controls,
-        "signals": figure.signals,
-        "dense": figure.dense,
-        "panels": [
-            vars(panel) | {"layouts": [size.layout for size in sizes]}
-            for panel, sizes in zip(figure.panels, drawn, strict=True)
-        ],
-    }
-    packed = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    widest = max((sizes[0].width for panel, sizes in pairs if panel.half), default=1)
+    headings = [text for s in figure.scenes for text in s.heading if s.panels[0].own]
+    heading = _heading(headings, scene.says(scene.heading, frame) if scene.panels[0].own else "")
     return (
-        f'<form class="kde-figure" autocomplete="off">{_heading(figure, figure.heading)}'
-        f'<div class="kde-panels">{"".join(panels)}</div>{_controls(figure.controls)}'
-        f'<script type="application/json">{packed}</script></form>'
+        f'<form class="kde-figure" autocomplete="off">{heading}'
+        f'<div class="kde-panels" style="--widest:{widest}">{"".join(panels)}</div>'
+        f'{_controls(figure.controls)}<script type="application/json">{packed}</script></form>'
     ).replace("\n", " ")
 
 
-def _heading(figure: Figure, heading: Heading) -> str:
-    """The heading, over an unseen copy of its longest text that keeps room for it."""
-    longest = escape(max(heading, key=len, default=""))
-    live = ' role="status"' if len(heading) > 1 else ""
-    text = escape(figure.says(heading, figure.positions()))
-    return f'<div class="kde-heading" data-longest="{longest}"><span{live}>{text}</span></div>'
-
-
-def _panel(
-    figure: Figure, panel: Panel, sizes: list[Picture], widest: float, description: str
-) -> str:
-    wide, narrow = sizes[0], sizes[-1]
-    source = f'<source media="{PHONE}" {_image("srcset", narrow)}>' if sizes[1:] else ""
+def _heading(texts: Heading, text: str) -> str:
+    """A heading, over an unseen copy of its longest text that keeps room for it."""
+    longest = escape(max(texts, key=len, default=""))
+    live = ' role="status"' if len(texts) > 1 else ""
     return (
-        f'<div class="kde-panel{" kde-half" * panel.half}" '
-        f'style="--width:{wide.width}px;--shape:{wide.width / wide.height:.2f};'
-        f'--share:{narrow.width / widest:.1%}">'
-        f'{_heading(figure, panel.heading)}<div class="kde-plot"><picture>{source}'
-        f'<img {_image("src", wide)} alt="{escape(description)}"></picture></div></div>'
+        f'<div class="kde-heading" data-longest="{longest}"><span{live}>{escape(text)}</span></div>'
     )
 
 
-def _image(attribute: str, picture: Picture) -> str:
+def _panel(panel: Panel, sizes: list[Picture], heading: str, description: str) -> str:
+    """The style gives the wide and the narrow size, and how far the words let it shrink."""
+    wide, narrow = sizes[0], sizes[-1]
+    style = f"--w0:{wide.width};--h0:{wide.height};--w1:{narrow.width};--h1:{narrow.height}"
+    style += "" if panel.own else f";--least:{wide.least:.3f}"
+    kind = " kde-own" * panel.own + " kde-half" * panel.half
+    images = "".join(_image(picture, description) for picture in sizes if picture.svg)
+    return (
+        f'<div class="kde-panel{kind}" style="{style}">{_heading(panel.heading, heading)}'
+        f'<div class="kde-window"><div class="kde-plot">{images}</div></div></div>'
+    )
+
+
+def _image(picture: Picture, description: str) -> str:
     address = picture.svg.replace("'", "&apos;").replace('"', "'")
     for character in "%#&<>{} \n\r\t":
         address = address.replace(character, f"%{ord(character):02X}")
-    size = f'width="{picture.width}" height="{picture.height}"'
-    return f'{attribute}="data:image/svg+xml,{address}" {size}'
+    return f'<img src="data:image/svg+xml,{address}" alt="{escape(description)}">'
 
 
 def _controls(controls: list[Spec]) -> str:
@@ -71,8 +65,9 @@ def _controls(controls: list[Spec]) -> str:
     kinds = {"slider": _slider, "menu": _menu, "toggle": _toggle}
     inputs = "".join(kinds[c["kind"]](c) for c in controls if c["kind"] in kinds)
     reset = '<button type="reset">Reset</button>' if controls else ""
-    save = "".join(_button(kind, f"Save as {kind}", kind) for kind in ("SVG", "PNG"))
-    tools = f'<div class="kde-tools">{reset}{save}</div>'
+    link = '<button type="button" data-action="link" aria-expanded="false">Link</button>'
+    save = "".join(_button(kind, f"Save as {kind}", kind) for kind in ("SVG", "PNG", "HTML"))
+    tools = f'<div class="kde-tools">{reset}{link}{save}</div>'
     return f'<fieldset class="kde-controls" disabled>{inputs}{tools}</fieldset>'
 
 
@@ -89,7 +84,7 @@ def _slider(control: Spec) -> str:
     return (
         f'<div class="kde-slider"><div class="kde-label" aria-hidden="true">{label} '
         f'<b data-longest="{escape(max(texts, key=len))}"><span>{escape(texts[start])}</span></b>'
-        f'</div>{buttons}<input type="range" name="{control["name"]}" max="{len(texts) - 1}" '
+        f'</div>{buttons}<input type="range" name="{_name(control)}" max="{len(texts) - 1}" '
         f'value="{start}" aria-label="{label}" aria-valuetext="{escape(texts[start])}"></div>'
     )
 
@@ -97,7 +92,7 @@ def _slider(control: Spec) -> str:
 def _menu(control: Spec) -> str:
     label = escape(control["label"])
     options = "".join(
-        f'<label><input type="radio" name="{control["name"]}" value="{i}"'
+        f'<label><input type="radio" name="{_name(control)}" value="{i}"'
         f"{' checked' * (i == control['start'])}><span>{escape(text)}</span></label>"
         for i, text in enumerate(control["texts"])
     )
@@ -108,5 +103,9 @@ def _menu(control: Spec) -> str:
 
 
 def _toggle(control: Spec) -> str:
-    box = f'<input type="checkbox" name="{control["name"]}"{" checked" * control["start"]}>'
+    box = f'<input type="checkbox" name="{_name(control)}"{" checked" * control["start"]}>'
     return f'<label class="kde-toggle">{box}{escape(control["label"])}</label>'
+
+
+def _name(control: Spec) -> str:
+    return escape(f"control_{control['key']}")

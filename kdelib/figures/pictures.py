@@ -2,169 +2,134 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 import numpy as np
-import vl_convert
 
-from kdelib.charts.frames import Spec
-from kdelib.charts.theme import FONT, HALF_WIDTH
-from kdelib.figures.figure import Figure, Panel, Positions
+from kdelib.figures.figure import HEIGHT, WIDTH, Figure, Layout, Panel, Setting, Spec
+from kdelib.figures.layouts import narrower
+from kdelib.figures.svg import compact, place
 
-_NUMBER = r"-?\d+(?:\.\d+)?(?:e-?\d+)?"
+ROOMS = 800, 400  # how wide a picture may be, in a wide column and in a narrow one
+SMALLEST_TEXT = 9.2  # pixels
 
 
 @dataclass(frozen=True)
 class Picture:
-    """An SVG, its size in pixels, and the Vega properties that give a live chart that layout."""
+    """An SVG, its size in pixels, its layout, and the least scale at which it can be read."""
 
     svg: str
     width: float
     height: float
-    layout: Spec
+    layout: Layout
+    least: float = SMALLEST_TEXT / 12
 
 
-def pictures(figure: Figure, panel: Panel) -> list[Picture]:
-    """The panel as it opens: for a wide screen and, if that is too wide for one, for a phone."""
-    wide = picture(figure, panel, figure.positions())
-    if wide.layout.get("width", 0) <= HALF_WIDTH:
+def pictures(figure: Figure, panel: Panel, setting: Setting = "start") -> list[Picture]:
+    """The panel for a wide column and, if that would not suit, for a narrow one."""
+    if panel.own:
+        return [_picture(figure, panel, setting, layout) for layout in panel.layouts]
+    wide = _fitted(figure, panel, setting, panel.layouts[0], ROOMS[0])
+    if wide.width <= ROOMS[1] or len(panel.layouts) == 1:
         return [wide]
-    scale = HALF_WIDTH / wide.layout["width"] if panel.keeps_shape else 1
-    size = {"width": HALF_WIDTH, "height": round(wide.layout["height"] * scale)}
-    return [wide, picture(figure, panel, figure.positions(), size)]
+    narrow = _fitted(figure, panel, setting, panel.layouts[1], ROOMS[1])
+    return [wide, narrow] if narrow.width < wide.width else [wide]
 
 
-def picture(
-    figure: Figure, panel: Panel, positions: Positions, size: Spec | None = None
-) -> Picture:
-    """The panel with its controls at `positions`, with room for the axes of other frames too."""
-    size = size or {key: panel.vega[key] for key in ("width", "height") if key in panel.vega}
-    vega = figure.vega(panel, positions) | size
-    svg = _draw(vega)
-    if _is_blank(svg) or _has_log_of_zero(vega):
-        raise ValueError(
-            f"The figure {figure.description[:60]!r} draws nothing. "
-            "Look for a misspelt field, an empty table, a wrong domain, or zero on a log axis."
-        )
-    others: list[Spec] = [
-        figure.vega(panel, p) | size | {"marks": []} for p in _other_axes(figure, panel)
+def blanks(panel: Panel) -> list[Picture]:
+    """No pictures, but about the room that the live chart will need."""
+    sizes = [{"width": WIDTH, "height": HEIGHT} | layout["size"] for layout in panel.layouts]
+    return [
+        Picture("", size["width"] + 60, size["height"] + 50, layout)
+        for size, layout in zip(sizes, panel.layouts, strict=True)
     ]
-    left, top, right, bottom = np.max([_reach(s) for s in (svg, *map(_draw, others))], 0).tolist()
-    width, height, layout = left + right, top + bottom, {}
-    if len(size) == 2 and "layout" not in panel.vega:  # else Vega works the size out for itself
-        room = {"right": right - size["width"], "bottom": bottom - size["height"]}
-        layout = size | {"autosize": "none", "padding": {"left": left, "top": top} | room}
-    svg.findall("g")[0].set("transform", f"translate({left},{top})")
-    svg.attrib = {"xmlns": "http://www.w3.org/2000/svg", "font-family": FONT}
-    svg.attrib |= {"width": f"{width}", "height": f"{height}", "viewBox": f"0 0 {width} {height}"}
-    return Picture(_compact(svg), width, height, layout)
 
 
-def _draw(vega: Spec) -> Element:
-    text = vl_convert.vega_to_svg(json.dumps(vega), allowed_base_urls=[])
+def _fitted(figure: Figure, panel: Panel, setting: Setting, layout: Layout, room: float) -> Picture:
+    """The largest picture that fits, or that is as narrow as the chart can be."""
+    first, others = _picture(figure, panel, setting, layout), narrower(layout)
+    if first.width <= room or not others:
+        return first
+    last = _picture(figure, panel, setting, others[-1])
+    if last.width >= first.width:
+        return first
+    between = (_picture(figure, panel, setting, other) for other in others[:-1])
+    return next((p for p in between if p.width <= max(room, last.width)), last)
+
+
+def _picture(figure: Figure, panel: Panel, setting: Setting, layout: Layout) -> Picture:
+    """An own plot keeps room for the axes of other frames too, so that it never has to move."""
+    _, frame = figure.at(setting)
+    svg = _draw(vega(figure, panel, frame, layout))
+    frames = _other_axes(figure, panel, frame) if panel.own else ()
+    others = [_draw(vega(figure, panel, other, layout) | {"marks": []}) for other in frames]
+    left, top, right, bottom = np.max([_reach(drawing) for drawing in (svg, *others)], 0).tolist()
+    if panel.own:
+        size = layout["size"]
+        room = {"left": left, "top": top}
+        room |= {"right": right - size["width"], "bottom": bottom - size["height"]}
+        layout = layout | {"size": size | {"autosize": "none", "padding": room}}
+        svg.findall("g")[0].set("transform", f"translate({left},{top})")
+    width, height = left + right, top + bottom
+    texts = [float(text.attrib["font-size"][:-2]) for text in svg.iter("text") if text.text]
+    least = min(1, SMALLEST_TEXT / max(1, min(texts, default=20)))
+    svg.attrib = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": f"0 0 {width} {height}"}
+    svg.attrib |= {"width": f"{width}", "height": f"{height}"}
+    return Picture(compact(svg), width, height, layout, least)
+
+
+def vega(figure: Figure, panel: Panel, frame: int, layout: Layout) -> Spec:
+    """The Vega specification of a panel in one frame."""
+    chart, ours = figure.chart(panel, layout["view"]), []
+    if panel.own:  # added afterwards, since Vega-Lite would copy the pools many times over
+        scene = figure.scene(frame)
+        ours = [{"name": "frame", "value": scene.frames.index(frame)}, *scene.pools]
+    try:
+        spec = _compiled(json.dumps(chart))
+    except ValueError as error:
+        raise ValueError(
+            f"Vega-Lite refuses the figure {figure.description[:60]!r}: {error}"
+        ) from None
+    return spec | {"signals": [*ours, *spec.get("signals", [])]} | dict(layout["size"])
+
+
+@lru_cache(8)
+def _compiled(chart: str) -> Spec:
+    return dict(converter().vegalite_to_vega(chart))
+
+
+def converter() -> Any:
+    """Vega for Python, which a browser's Python lacks and does not need."""
+    import vl_convert
+
+    return vl_convert
+
+
+def _draw(spec: Spec) -> Element:
+    text = converter().vega_to_svg(json.dumps(spec), allowed_base_urls=[])
     return ElementTree.fromstring(re.sub(r' xmlns(:xlink)?="[^"]*"|xlink:(?=href=")', "", text))
 
 
-def _is_blank(svg: Element) -> bool:
-    size = [float(svg.attrib[name]) for name in ("width", "height")]
-    return not any(
-        _visible(shape)
-        and all(-1 <= at <= end for at, end in zip(_place(shape), size, strict=False))
-        for mark in _marks(svg)
-        for shape in mark
-    )
-
-
-def _has_log_of_zero(vega: Spec) -> bool:
-    """Vega then puts every mark on one edge, and raises no error."""
-    names = [scale["name"] for scale in vega.get("scales", []) if scale.get("type") == "log"]
-    ends = [f"domain('{name}')[0] * peek(domain('{name}')) > 0" for name in names]
-    answer = {"type": "text", "encode": {"update": {"text": {"signal": " && ".join(ends)}}}}
-    return bool(ends) and _marks(_draw(vega | {"marks": [answer]}))[0][0].text != "true"
-
-
-def _other_axes(figure: Figure, panel: Panel) -> Iterator[Positions]:
-    """A few settings at which the axes may need more room than they do at first."""
-    if "frame" not in json.dumps([panel.vega.get(key) for key in ("axes", "scales", "legends")]):
+def _other_axes(figure: Figure, panel: Panel, frame: int) -> Iterator[int]:
+    """A few frames of the scene in which the axes may need more room than they do in this one."""
+    layers = panel.spec["layer"]
+    if "[frame]" not in json.dumps([layers[0], *(layer.get("encoding") for layer in layers)]):
         return
-    start = figure.positions()
-    for i, control in enumerate(figure.controls):
-        count = len(control["texts"])
+    for control in figure.controls:
+        count, stride = len(control["texts"]), control["stride"]
         for position in range(count) if control["kind"] == "menu" else (0, count - 1):
-            if position != start[i]:
-                yield [*start[:i], position, *start[i + 1 :]]
+            other = frame + stride * (position - frame // max(stride, 1) % count)
+            if other != frame and other in figure.scene(frame).frames:
+                yield other
 
 
 def _reach(svg: Element) -> list[int]:
     """How far the picture reaches from the plot's top left corner: left, up, right and down."""
-    left, top = _place(svg.findall("g")[0])
+    left, top = place(svg.findall("g")[0])
     ends = [left, top, float(svg.attrib["width"]) - left, float(svg.attrib["height"]) - top]
     return [round(end) for end in ends]
-
-
-def _place(element: Element) -> list[float]:
-    return [float(number) for number in re.findall(_NUMBER, element.get("transform", ""))]
-
-
-def _marks(svg: Element) -> list[Element]:
-    return [group for group in svg.iter("g") if "role-mark" in group.get("class", "")]
-
-
-def _visible(shape: Element) -> bool:
-    broken = "NaN" in shape.get("transform", "") + shape.get("d", "")
-    return not (
-        broken or shape.get("opacity") == "0" or (shape.tag == "path" and not shape.get("d"))
-    )
-
-
-def _compact(svg: Element) -> str:
-    """The same picture in a fraction of the bytes."""
-    for i, mark in enumerate(_marks(svg)):
-        mark[:] = filter(_visible, mark)
-        if "mark-symbol" in mark.attrib["class"] and len(mark) > 30:
-            _stamp(mark, f"m{i}")
-    for element in svg.iter():
-        element[:] = [child for child in element if child.tag != "path" or _painted(child)]
-        for name, value in list(element.attrib.items()):
-            if name.startswith(("aria", "class", "role", "pointer")) or value == FONT:
-                element.attrib.pop(name)
-            elif name in ("d", "transform", "x2", "y2"):
-                element.set(name, re.sub(r"-?\d+\.\d\d+(?![\de])", _shorter, value))
-    svg.set("font-family", FONT)
-    # Vega numbers its definitions across pictures: one picture should not depend on another.
-    ids = {part.get("id"): f"d{i}" for i, part in enumerate(svg.iterfind("defs/*"))}
-    text = ElementTree.tostring(svg, encoding="unicode")
-    return re.sub(r'(?:(?<=id=")|(?<=url\(#))\w+', lambda m: ids.get(m[0], m[0]), text)
-
-
-def _painted(path: Element) -> bool:
-    is_frame = path.get("class") in ("background", "foreground")
-    return not is_frame or "fill" in path.attrib or "stroke" in path.attrib
-
-
-def _shorter(number: re.Match[str]) -> str:
-    return f"{round(float(number[0]), 1):g}"
-
-
-def _stamp(mark: Element, name: str) -> None:
-    """Define each kind of dot once, as a marker, and list only the places where it goes."""
-    places = defaultdict(list)
-    if any(len(_place(dot)) != 2 for dot in mark):  # turned as well as moved
-        return
-    for dot in mark:
-        place = _place(dot)
-        dot.attrib.pop("transform")
-        places[tuple(dot.attrib.items())].append(place)
-    mark[:] = []
-    for i, (style, points) in enumerate(places.items()):
-        marker = SubElement(mark, "marker", id=f"{name}-{i}", overflow="visible")
-        SubElement(marker, "path", dict(style))
-        digits = 0 if len(points) > 500 else 1  # in a crowd, nobody sees half a pixel
-        path = " ".join(f"{x:.{digits}f},{y:.{digits}f}" for x, y in points)
-        SubElement(
-            mark, "polyline", {"points": f"0,0 {path} 0,0", "marker-mid": f"url(#{name}-{i})"}
-        )

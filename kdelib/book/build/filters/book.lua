@@ -20,7 +20,7 @@ local function add_assets(has_figures, has_fonts)
     quarto.doc.add_html_dependency({
       name = "kdelib-figures",
       stylesheets = { "figures.css" },
-      scripts = { deferred("vega.js"), deferred("figures.js") },
+      scripts = { deferred("figures.js") },
     })
   end
 end
