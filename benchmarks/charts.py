@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmarks.timing import Case
 from kdelib import charts
-from kdelib.figures.figure import take_apart
+from kdelib.charts import as_figure
 from kdelib.figures.markup import figure_html
 
 
@@ -35,7 +35,7 @@ def plain_altair(frames, size):
 
 
 def packed(frames, size):
-    return json.dumps(curves(frames, size).to_dict())
+    return json.dumps(as_figure(curves(frames, size)).data())
 
 
 def weight(text):
@@ -54,6 +54,4 @@ def cases() -> Iterator[Case]:
             lambda text, theirs=theirs: f"{weight(text)}; the peer's is {theirs}",
         )
         chart = curves(*shape)
-        yield Case(
-            "Pictures and HTML", size, lambda c=chart: figure_html(take_apart(c)), {}, weight
-        )
+        yield Case("Pictures and HTML", size, lambda c=chart: figure_html(as_figure(c)), {}, weight)

@@ -5,6 +5,7 @@ Any HTML output would make Quarto fetch RequireJS and jQuery, so none leaves the
 
 import gc
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from kdelib.book.build.settings import book_colors, read_settings
 from kdelib.book.prose import raw, table
 from kdelib.charts import as_figure
 from kdelib.colors import COLORS
-from kdelib.figures import figure_html, notebook_output
+from kdelib.figures import Figure, figure_html, notebook_output
 from kdelib.figures.checks import check
 
 
@@ -34,7 +35,7 @@ def install(shell: Any) -> None:
     # The kernel lives for one chapter. Searching its libraries for garbage would take seconds.
     gc.set_threshold(200_000)
     shell.events.register("post_run_cell", lambda _: gc.freeze())
-    writers = {"html": figure_html}
+    writers: dict[str, Callable[[Figure], str]] = {"html": figure_html}
     if os.environ.get("KDELIB_MATERIALS"):
         writers["typst"] = figure_typst  # Pandoc keeps whichever block suits the format
     usual = shell.display_formatter.format

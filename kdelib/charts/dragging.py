@@ -87,7 +87,7 @@ def _with_handles(
 ) -> Explorable:
     """The page keeps the position of each handle in a parameter."""
     starts = [{"name": f"handle_{key}", "value": handle.start} for key, handle in handles.items()]
-    chart.params = [*starts, *params]
+    chart["params"] = [*starts, *params]
     return explore(lambda: chart, description=description, still=None, **handles)
 
 

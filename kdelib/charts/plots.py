@@ -96,11 +96,9 @@ def plot(
     >>> import kdelib
     >>> chart = plot(kdelib.kde([2.2, 2.8, 3.7, 5.3, 5.7]), x="Length (cm)")
     """
-    drawn, titles = [], {"x": "x", "y": "y"}
-    for part in reversed(layers):  # so that the first result titles the axes
-        part, its_titles = (alt.Chart(**NOTHING), {}) if part is None else as_layer(part)
-        drawn.insert(0, part)
-        titles |= its_titles
+    parts = [(alt.Chart(**NOTHING), {}) if part is None else as_layer(part) for part in layers]
+    drawn = [part for part, _ in parts]
+    titles = next((titles for _, titles in parts if titles), {"x": "x", "y": "y"})
     ours = [*_marks(drawn)]
     if {"name", "cluster"} <= {name for mark in ours for name in mark.data["values"][0]}:
         raise ValueError("A plot's marks are coloured by name or by cluster number, not both.")
@@ -111,7 +109,7 @@ def plot(
         channels[xy] = axis.channel(xy, dated)
         limits[xy] = channels[xy]["scale"].get("domain") or _limits(ours, xy, axis)
     style = [AXES] if aspect is None else [AXES, SHAPED]
-    size = {"height": height}
+    size: Spec = {"height": height}
     if aspect is not None:
         width = min(WIDTH, 420 / aspect)
         size = {"width": width, "height": width * aspect}

@@ -35,7 +35,7 @@ def as_layer(part: Any) -> tuple[Any, dict[str, str]]:
 
 def _titles(result: Any, up: str | None = None) -> dict[str, str]:
     """The names of the columns that the result came from, if they had any."""
-    x, y, *_ = [*result.names, None, None]
+    x, y = [*result.names, None, None][:2]
     return {"x": x or "x", "y": y or "y"} if up is None else {"x": x or "Value", "y": up}
 
 

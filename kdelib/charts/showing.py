@@ -19,11 +19,11 @@ class Shown:
     def figure(self, frames: Iterable[int] | None = None) -> Figure:
         return make_figure({0: self})
 
-    def save(self, fp: Any, format: str | None = None, **options: Any) -> None:
+    def save(self, fp: Any, format: Any = None, *arguments: Any, **options: Any) -> None:
         """As Altair's, but HTML is one file that has the page's controls and needs no network."""
         is_path = isinstance(fp, str | Path)
         if (format or (Path(fp).suffix[1:].lower() if is_path else None)) != "html":
-            super().save(fp, format, **options)  # type: ignore[misc]
+            super().save(fp, format, *arguments, **options)  # type: ignore[misc]
         elif is_path:
             Path(fp).write_text(figure_document(self.figure()), encoding="utf-8")
         else:

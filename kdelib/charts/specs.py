@@ -16,6 +16,7 @@ import altair as alt
 import numpy as np
 
 from kdelib.figures.figure import Spec
+from kdelib.figures.pictures import converter
 
 MAX_ROWS = 100_000
 CONCATS = ("concat", "hconcat", "vconcat")
@@ -155,8 +156,6 @@ def _locale(options: Spec) -> Spec:
     names = {"number": "formatLocale", "time": "timeFormatLocale"}
     if not options.keys() & names.values():
         return {}
-    import vl_convert
-
-    named = {"number": vl_convert.get_format_locale, "time": vl_convert.get_time_format_locale}
+    named = {"number": converter().get_format_locale, "time": converter().get_time_format_locale}
     given = {key: options[name] for key, name in names.items() if name in options}
     return {key: named[key](v) if isinstance(v, str) else v for key, v in given.items()}

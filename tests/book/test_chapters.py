@@ -15,7 +15,7 @@ from kdelib import charts
 from kdelib.book.cli import main
 from kdelib.book.course.new import new_course
 from kdelib.book.original import ORIGINAL
-from kdelib.figures.figure import take_apart
+from kdelib.charts import as_figure
 
 R = json.loads((ORIGINAL / "tests/reference/r_values.json").read_bytes())
 
@@ -54,7 +54,7 @@ def test_the_figure_that_instructors_are_told_to_paste_works(monkeypatch):
     monkeypatch.chdir(ORIGINAL)
     setup, call = cells("teaching")[0].split("charts.explore")
     exec(setup, names := {"pd": pd, "kdelib": kdelib, "charts": charts})
-    (control,) = take_apart(eval("charts.explore" + call, names)).controls
+    (control,) = as_figure(eval("charts.explore" + call, names)).controls
     assert control["label"] == "Bandwidth"
 
 

@@ -12,7 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from benchmarks.browser import live_figures
 from kdelib.book.cli import main
 from kdelib.book.report import template
-from kdelib.figures.figure import take_apart
+from kdelib.charts import as_figure
 from kdelib.figures.pictures import pictures
 from kdelib.study import select
 
@@ -49,7 +49,7 @@ def test_the_chapter_draws_and_tells_the_truth_about_any_table(kind, tmp_path, m
         outcome.raise_error()
         shown.append(outcome.result)
     figures = [
-        take_apart(part) for part in shown if hasattr(part, "to_html") and "params" in dir(part)
+        as_figure(part) for part in shown if hasattr(part, "to_html") and "params" in dir(part)
     ]
     assert len(figures) == 3 + len(columns)
     assert all(pictures(figure, figure.panels[0]) for figure in figures)
