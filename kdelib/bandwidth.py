@@ -1,12 +1,13 @@
 """Choosing the bandwidth h from the data."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from math import floor, inf, log, pi, sqrt
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from kdelib.binning import blocks, lattice
 from kdelib.kernels import gaussian
@@ -156,7 +157,7 @@ def effective_size(points: Array, weights: Array | None) -> float:
     return len(points) if weights is None else float(1 / (weights @ weights))
 
 
-def _spread(ordered: Array, weights: Array | None, name: str) -> tuple[float, float]:
+def spreads(ordered: Array, weights: Array | None, name: str) -> tuple[float, float]:
     """The standard deviation and the IQR. A zero IQR comes back infinite, to rule it out."""
     n, span = effective_size(ordered, weights), ordered[-1] - ordered[0]
     if n < 1 + 1e-9 or span <= rounding_error(ordered[0]):
@@ -179,13 +180,29 @@ def _spread(ordered: Array, weights: Array | None, name: str) -> tuple[float, fl
     return span * sqrt(variance * n / (n - 1)), q3 - q1 if q3 - q1 > rounding_error(q3) else inf
 
 
-def _independent(values: Array, shares: Array, unit: float) -> float:
-    """How many independent points some tallied values are worth.
+@dataclass(frozen=True)
+class _Ties:
+    """What a selector must know about a sample's repeated values."""
 
-    Rounding makes as many pairs equal as it leaves one unit apart. Other equal pairs are copies.
-    """
-    neighbors = (shares[1:] * shares[:-1]) @ (np.abs(np.diff(values) - unit) < unit / 2)
-    return float(1 / (shares @ shares - neighbors))
+    values: Array  # the distinct ones
+    unit: float = 0  # to which they were rounded
+    gap: float = 0  # the median one between them
+    worth: float = inf  # in independent points
+    without_spikes: NDArray[np.bool_] | None = None  # the rows to keep, if there is a point mass
+
+    @staticmethod
+    def among(ordered: Array, weights: Array | None) -> "_Ties":
+        values, counts = tally(ordered)
+        unit, gaps, starts = tallied_unit(values, counts), np.diff(values), counts.cumsum() - counts
+        shares = counts / len(ordered) if weights is None else np.add.reduceat(weights, starts)
+        # Rounding makes as many pairs equal as it leaves one unit apart. The rest are copies.
+        copies = shares @ shares - (shares[1:] * shares[:-1]) @ (np.abs(gaps - unit) < unit / 2)
+        beside, kept = np.maximum(np.r_[0, counts[:-1]], np.r_[counts[1:], 0]), None
+        if (spikes := counts > 3 * beside + 5).any():
+            kept = np.arange(len(ordered)) < (starts + np.where(spikes, beside, counts)).repeat(
+                counts
+            )
+        return _Ties(values, unit, float(np.median(gaps)), float(1 / copies), kept)
 
 
 def choose(points: Array, weights: Array | None, method: str, name: str) -> tuple[float, str]:
@@ -194,28 +211,30 @@ def choose(points: Array, weights: Array | None, method: str, name: str) -> tupl
         names = ", ".join(map(repr, ("auto", *METHODS)))
         raise ValueError(f"The bandwidth method must be one of {names}; got {method!r}.")
     ordered, weights = _ordered(points, weights)
-    (sd, iqr), n = _spread(ordered, weights, name), effective_size(ordered, weights)
-    values, unit, gap, worth = ordered, 0.0, 0.0, n
-    if (ordered[1:] == ordered[:-1]).any():
-        values, counts = tally(ordered)
-        unit, gap = tallied_unit(values, counts), float(np.median(np.diff(values)))
-        totals = counts if weights is None else np.add.reduceat(weights, counts.cumsum() - counts)
-        worth = min(n, _independent(values, totals / totals.sum(), unit))
-    least = unit * (SMOOTH if method == "auto" else 1 / 2)
+    (sd, iqr), n = spreads(ordered, weights, name), effective_size(ordered, weights)
+    ties = _Ties.among(ordered, weights) if (ordered[1:] == ordered[:-1]).any() else _Ties(ordered)
+    least = ties.unit * (SMOOTH if method == "auto" else 1 / 2)
     if method in ("silverman", "scott"):
         rule = silverman if method == "silverman" else scott
         return max(rule(min(sd, iqr / 1.34), n), least), method
 
+    def again(fewer: Array, shares: Array | None) -> tuple[float, str]:
+        h, used = choose(fewer, shares, method, name)
+        return max(min(h, oversmoothed(sd, n)), least), used
+
+    if method == "auto" and (kept := ties.without_spikes) is not None:
+        return again(
+            ordered[kept], None if weights is None else weights[kept] / weights[kept].sum()
+        )
     spread, h, used = min(sd, iqr / 1.349), None, "cross-validation"
     pairs, lowest = _pairs(ordered, weights, spread), max(least / spread, 1e-12)
     if method == "cross-validation":
-        h = cross_validation(pairs, n, max(lowest, gap / 10 / spread, 1e-9))
+        h = cross_validation(pairs, n, max(lowest, ties.gap / 10 / spread, 1e-9))
     if h is None:
         h, used = sheather_jones(pairs, n, lowest), "sheather-jones"
-    if h * spread < gap and unit < gap / 2 and len(values) < 0.9 * len(ordered):
-        h, used = choose(values, None, method, name)  # copies have collapsed h: count each once
-        return max(min(h, oversmoothed(sd, n)), least), used
-    if method == "auto" and (second := second_opinion(pairs, worth, lowest, h)) < h:
+    if max(h * spread, 2 * ties.unit) < ties.gap and len(ties.values) < 0.9 * len(ordered):
+        return again(ties.values, None)  # copies have collapsed h: count each once
+    if method == "auto" and (second := second_opinion(pairs, min(n, ties.worth), lowest, h)) < h:
         h, used = second, "cross-validation"
     return float(max(h * spread, least)), used
 
@@ -237,7 +256,8 @@ def select_bandwidth(
     Ties cannot collapse $h$. Where rounded values repeat, it is at least half the step to which
     they were rounded, and for `"auto"` three quarters. If other repeats drag it down to the gaps
     between values, each distinct value is counted once, but $h$ stays within the oversmoothed
-    bound for all the rows, $1.144\,\mathrm{sd}\,n^{-1/5}$.
+    bound for all the rows, $1.144\,\mathrm{sd}\,n^{-1/5}$. Within that bound too, `"auto"`
+    counts a point mass, such as an imputed value, only as often as the values beside it.
 
     Parameters
     ----------
@@ -292,6 +312,6 @@ def cross_validation_curve(
     rows, shares = weighted_rows(weights, sample=sample)
     widths = positive_numbers(bandwidths, "bandwidths").ravel()
     ordered, shares = _ordered(rows.columns[0], shares)
-    unit, n = min(_spread(ordered, shares, "sample")), effective_size(ordered, shares)
+    unit, n = min(spreads(ordered, shares, "sample")), effective_size(ordered, shares)
     pairs = _pairs(ordered, shares, unit)
     return np.array([leave_one_out_score(*pairs(sqrt(2) * h), n, h) / unit for h in widths / unit])

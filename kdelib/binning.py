@@ -64,7 +64,8 @@ class Lattice:
     def _runs(self) -> tuple[Array, Array]:
         """The same for sorted points, whose bins are runs that need no counting."""
         edges = self.values.searchsorted(self.origin + np.arange(len(self.nodes)) / self.scale)
-        starts, crowds = np.unique(edges)[:-1], np.diff(np.unique(edges)).astype(float)
+        crowds = np.diff(edges).astype(float)
+        starts, crowds = edges[:-1][crowds > 0], crowds[crowds > 0]
         return (np.add.reduceat(self.values, starts) / crowds - self.origin) * self.scale, crowds
 
 

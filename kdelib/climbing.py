@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kdelib.bandwidth import SMOOTH, scott, select_bandwidth
+from kdelib.bandwidth import SMOOTH, scott, select_bandwidth, spreads
 from kdelib.binning import blocks
 from kdelib.clustering.k_means import centered
 from kdelib.clustering.search import DISTANCES
@@ -23,6 +23,7 @@ from kdelib.samples import (
     complete_points,
     positive_numbers,
     recording_unit,
+    rounding_error,
     whole_number,
 )
 
@@ -90,10 +91,10 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
         The data. With a width per axis, their units do not matter.
     bandwidth : float, one float per axis, or a method of `select_bandwidth`, optional
         The default is Silverman's rule with $n^{-1/(d+6)}$ in place of $n^{-1/5}$ on each axis,
-        because a density's slope needs more smoothing than its height. It is widened if values are
-        coarsely rounded, or if so many columns would leave each point alone. By default, too, a
-        mode joins its neighbour unless the points clearly thin out between them. With a bandwidth
-        of your own, every mode is kept.
+        because a density's slope needs more smoothing than its height. It is narrowed on an axis
+        that has clear groups, and widened if values are coarsely rounded, or if so many columns
+        would leave each point alone. By default, too, a mode joins its neighbour unless the points
+        clearly thin out between them. With a bandwidth of your own, every mode is kept.
 
     Returns
     -------
@@ -191,7 +192,7 @@ def _in_bandwidths(rows: Rows, bandwidth: ArrayLike | None) -> tuple[Points, Arr
     d = len(origin)
     if bandwidth is None or isinstance(bandwidth, str):
         for axis, (low, high) in enumerate(rows.ranges):
-            if low == high:
+            if high - low <= rounding_error(low):
                 raise ValueError(f"column {axis} of points is constant; pass a bandwidth for it.")
         h = np.array([_width(column, d, bandwidth) for column in rows.columns])
     elif np.shape(bandwidth) in ((), (d,)):
@@ -207,12 +208,10 @@ def _width(column: Array, d: int, method: str | None) -> float:
     """The bandwidth for one of d columns."""
     if method is not None:
         return select_bandwidth(column, method)
-    n, (low, high) = len(column), np.quantile(column, [0.25, 0.75])
-    spread = min(column.std(ddof=1), (high - low) / 1.34 or np.inf)
-    h, company = 0.9 * n ** (-1 / (d + 6)) * spread, np.sqrt(2 / (n ** (2 / d) - 1))
-    if company * spread > h:  # at that many spreads, the others pull a point as hard as itself
-        within_groups = select_bandwidth(column) / scott(1, n)
-        h = max(h, company * min(spread, within_groups))
+    n, (sd, iqr) = len(column), spreads(np.sort(column), None, "points")
+    within_groups = min(sd, iqr / 1.34, 1.2 * select_bandwidth(column) / scott(1, n))
+    company = np.sqrt(2 / (n ** (2 / d) - 1))  # then the others pull a point as hard as it does
+    h = within_groups * max(0.9 * n ** (-1 / (d + 6)), company)
     return float(max(h, SMOOTH * recording_unit(column)))
 
 
@@ -304,9 +303,10 @@ def join_chance_modes(modes: Points, labels: Labels, points: Points, weights: Ar
         waiting[small] = False
         squares = squared_distances(modes[[small]], points)[0]
         nearest = np.where(waiting[labels], squares, np.inf).argmin()
-        if squares[nearest] > (REACH + np.sqrt(points.shape[1])) ** 2:
-            continue  # a stray
         own, rivals = labels == small, (labels[nearest], (sizes * waiting).argmax())
+        tail = np.linalg.norm(modes[small] - modes[rivals[1]]) * 0.7  # gaps grow along a long one
+        if np.sqrt(squares[nearest]) > max(tail, REACH + np.sqrt(points.shape[1])):
+            continue  # a stray
         if not all(apart(points, weights, own, labels == rival) for rival in rivals):
             labels[own] = rivals[0]
             sizes[rivals[0]] += sizes[small]
@@ -323,4 +323,4 @@ def apart(points: Points, weights: Array, first: Mask, second: Mask) -> bool:
     (peak, other), valley = sorted(counts[[0, -1]]), counts[1:-1].min()
     # Chance has more room in the outskirts of a large cluster, and in more directions.
     chance = (2.2 if other > 3 * peak else 1.5) + 0.2 * np.log(len(start))
-    return bool(valley < 0.75 * peak and np.sqrt(peak) - np.sqrt(valley) > chance)
+    return bool(valley < 2 / 3 * peak and np.sqrt(peak) - np.sqrt(valley) > chance)

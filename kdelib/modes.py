@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -169,8 +170,8 @@ def level_tree(heights: ArrayLike) -> LevelTree:
     >>> level_tree(heights).tops.round(2).tolist()
     [0.23, 0.13]
     """
-    if isinstance(heights, tuple) and any(isinstance(part, np.ndarray) for part in heights):
-        raise TypeError("heights must be the density alone, such as `.grid()[-1]`; got a tuple.")
+    if _has_places(heights):
+        raise TypeError("heights must be the density alone, `.grid()[-1]`; got its places too.")
     grid = as_floats(heights, "heights").copy()
     if grid.ndim not in (1, 2) or not 0 < grid.size <= MOST_GRID_POINTS:
         raise ValueError(
@@ -207,6 +208,14 @@ def level_tree(heights: ArrayLike) -> LevelTree:
         heights=grid,
         basins=number[basin][rank],
     )
+
+
+def _has_places(heights: Any) -> bool:
+    """Whether this is all that `.grid()` returns: increasing places first, and heights last."""
+    parts = list(heights) if np.iterable(heights) else []
+    if len(parts) not in (2, 3) or np.ndim(parts[0]) != 1 or np.ndim(parts[-1]) != len(parts) - 1:
+        return False
+    return len(parts[0]) > 4 and bool((np.diff(parts[0]) > 0).all())
 
 
 def _roots(pointers: Labels) -> Labels:

@@ -191,7 +191,8 @@ def rounding_error(size: float) -> float:
 
 def tally(ordered: Array) -> tuple[Array, NDArray[np.intp]]:
     """The distinct values of a sorted column, and how often each occurs."""
-    tolerance = rounding_error(ordered[len(ordered) // 2])
+    low, middle, high = ordered[len(ordered) * np.array([1, 2, 3]) // 4]
+    tolerance = rounding_error(middle) + 1e-10 * (high - low)  # as in 100.3 - 100.1 and 0.2
     starts = np.r_[0, np.flatnonzero(np.diff(ordered) > tolerance) + 1]
     return ordered[starts], np.diff(starts, append=len(ordered))
 

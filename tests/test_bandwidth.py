@@ -189,3 +189,16 @@ def test_a_large_sample_is_scored_as_with_equal_weights():
     x, widths = np.random.default_rng(0).gamma(3, size=100_000) + 1.7e9, [0.02, 0.1, 0.5]
     expected = cross_validation_curve(x, widths, weights=np.ones(len(x)))
     np.testing.assert_allclose(cross_validation_curve(x, widths), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("rest", [z, z.round(1), np.abs(z)])
+@pytest.mark.parametrize("weights", [None, np.tile([1, 2], 350)])
+def test_a_point_mass_does_not_roughen_the_rest(rest, weights):
+    h = select_bandwidth(np.r_[rest, np.full(200, 0.0123)], weights=weights)
+    assert 0.6 < h / select_bandwidth(rest) < 1.5
+
+
+def test_a_cliff_at_a_bound_does_not_narrow_h():
+    waits = np.random.default_rng(0).exponential(size=2000)
+    assert kde(waits).method == "cross-validation"
+    assert kde(waits, bounds=(0, None)).bandwidth > 2 * kde(waits).bandwidth

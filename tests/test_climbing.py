@@ -101,3 +101,10 @@ def test_groups_that_differ_in_one_column_are_found_by_default(n, d):
     points, group = np.random.default_rng(0).normal(size=(n, d)), np.arange(n) % 2
     points[:, 0] += 12 * group
     assert mean_shift(points).labels.tolist() == group.tolist()
+
+
+@pytest.mark.parametrize("centers", [[[0], [10], [1000]], 10 * np.argwhere(np.ones((5, 2)))])
+def test_many_or_unevenly_spaced_groups_are_found_by_default(centers):
+    means = np.repeat(centers, 30, axis=0)
+    found = mean_shift(np.random.default_rng(0).normal(means))
+    assert found.sizes.tolist() == [30] * len(centers)

@@ -63,6 +63,8 @@ def test_a_whole_grid_or_a_sample_is_not_taken_for_heights():
     for density in (kde([0, 1, 5]), kde2d([0, 1, 5], [2, 0, 1])):
         with pytest.raises(TypeError, match="density alone"):
             level_tree(density.grid())
+    with pytest.raises(TypeError, match="density alone"):
+        level_tree(np.array(kde([10, 11, 15]).grid()))
     with pytest.raises(ValueError, match="not negative"):
         level_tree([0.3, -1.2, 0.8])
 

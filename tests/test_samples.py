@@ -131,6 +131,7 @@ def messy_columns(seed, n):
         "converted": (inches * 2.54, 2.54),
         "converted and rounded": ((inches * 2.54).round(), 2.54),
         "converted to tenths": (((inches - 32) / 1.8).round(1), 1 / 1.8),
+        "a difference": ((exact + 1000 * luck).round(1) - (1000 * luck).round(1), 0.1),
         "heaped": (np.where(luck < 0.8, 5 * (pounds / 5).round(), pounds.round()), 5),
         "slightly heaped": (np.where(luck < 0.1, 5 * (pounds / 5).round(), pounds.round()), 1),
         "a point mass": (rain.round(1), 0.1),

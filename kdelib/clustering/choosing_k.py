@@ -168,7 +168,7 @@ def gap_statistic(
 
     if ks is None:
         counts = list(range(1, min(GAP_USUAL, most, len(data) // 2) + 1))
-        further = list(range(GAP_USUAL - 1, min(most, len(data) // 4) + 1))
+        further = list(range(GAP_USUAL - 1, min(most, len(data) // 2) + 1))
         if (
             len(further) > 1
             and (falls := -np.diff(log_inertias(data, further, hidden))).max() > 0.2

@@ -281,7 +281,7 @@ class Density:
 
     def _scaled(self, x: Array) -> Array:
         """Places on the scale of `points`."""
-        return np.log(x, out=np.full(x.shape, -inf), where=x > 0) if self.log else x
+        return _on_scale(x, self.log)
 
     def _images(self, t: Array, reach: float) -> list[Array]:
         return reflect(t, *self._mirrors, reach * self._widest)
@@ -326,6 +326,17 @@ class Density:
             nodes.append(lattice(group, (group.min(), group.max()), step, margin).nodes)
         t = np.unique(np.concatenate(nodes))
         return t, _sum_in_blocks(t, points, shares, widths, self.kernel.function, self.kernel.reach)
+
+
+def _on_scale(x: Array, log: bool) -> Array:
+    return np.log(x, out=np.full(x.shape, -inf), where=x > 0) if log else x
+
+
+def _chosen_with_images(points: Array, shares: Array | None, mirrors: Array) -> float:
+    """The automatic h once the points are reflected: a cliff at a bound needs no narrow kernel."""
+    images = reflect(points, mirrors[0], mirrors[1], 0)
+    shares = None if shares is None else np.tile(shares, len(images)) / len(images)
+    return choose(np.concatenate(images), shares, "auto", "sample")[0]
 
 
 def _interval(ends: tuple[float | None, float | None], name: str) -> tuple[float, float]:
@@ -395,6 +406,8 @@ def kde(
     extent = (float(points.min()), float(points.max())) if log else extent
     if isinstance(bandwidth, str):
         h, method = choose(points, shares, bandwidth, "sample")
+        if (bandwidth, method) == ("auto", "cross-validation") and bounds is not None:
+            h = max(h, _chosen_with_images(points, shares, _on_scale(np.array([low, high]), log)))
     else:
         h, method = finite_number(bandwidth, "bandwidth", 0, ends=False), "given"
     widths = np.broadcast_to(h, len(points))
