@@ -37,7 +37,7 @@ colors:
   truth: "#08795a"
   focus: "#b3267c"
 
-solutions: true # false leaves out the solutions to the exercises
+solutions: true # or false, or the chapters whose solutions are released: [kernels, bandwidth]
 
 bibliography: references.bib
 lang: en-GB
@@ -46,6 +46,7 @@ jupyter: python3
 execute: # either would serve stale figures after an edit to kdelib or the data
   freeze: false
   daemon: false
+keep-hidden: true # hands hidden cells to the filter, which keeps them for notebooks only
 filters:
   - at: pre-ast
     path: _kdelib/book.lua

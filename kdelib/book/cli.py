@@ -1,7 +1,6 @@
 """The `kdelib` command. Quarto runs it before every build, so slow imports wait until needed."""
 
 import argparse
-import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +12,10 @@ import yaml
 from kdelib.book.build.finish import finish
 from kdelib.book.build.freshness import discard_stale_results
 from kdelib.book.build.prepare import prepare
+from kdelib.book.build.published import account
 from kdelib.book.build.render import BuildError, alone_in, locate, preview, render
+from kdelib.book.build.settings import output_folder
+from kdelib.book.build.site import after_pages, before_pages, build_site
 from kdelib.book.course.vendor import mismatch
 from kdelib.book.original import version
 
@@ -78,14 +80,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _render(options: argparse.Namespace) -> None:
-    from kdelib.book.build.site import build_site
-
     book, chapter = locate(options.target)
     if chapter and (options.site or options.no_solutions):
         raise ValueError("--site and --no-solutions are for a whole book; name its folder.")
     build, target = (build_site, book) if options.site else (render, options.target)
     with _building(book):
         print(f"Built {build(target, solutions=not options.no_solutions)}")
+        print(account(book))
 
 
 def _preview(options: argparse.Namespace) -> None:
@@ -142,7 +143,10 @@ def _report(options: argparse.Namespace) -> None:
 def _prepare(options: argparse.Namespace) -> None:
     prepare(Path.cwd())
     discard_stale_results(Path.cwd())
+    before_pages(Path.cwd())
 
 
 def _finish(options: argparse.Namespace) -> None:
-    finish(Path.cwd(), Path(os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", "_book")))
+    finish(Path.cwd(), output_folder(Path.cwd()))
+    after_pages(Path.cwd())
+    print(account(Path.cwd()))

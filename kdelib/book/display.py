@@ -15,6 +15,8 @@ import pandas as pd
 
 from kdelib.book.build.blame import blame
 from kdelib.book.build.paper import figure_typst
+from kdelib.book.build.purpose import wants_materials
+from kdelib.book.build.runs import watch_cells
 from kdelib.book.build.settings import book_colors, read_settings
 from kdelib.book.prose import raw, table
 from kdelib.charts import as_figure
@@ -31,12 +33,13 @@ def install(shell: Any) -> None:
         return
     COLORS.update(book_colors(read_settings(Path(os.environ["QUARTO_PROJECT_ROOT"]))))
     shell.set_custom_exc((Exception,), blame)
+    watch_cells(shell)
     np.set_printoptions(legacy="1.25")  # 0.5, not np.float64(0.5)
     # The kernel lives for one chapter. Searching its libraries for garbage would take seconds.
     gc.set_threshold(200_000)
     shell.events.register("post_run_cell", lambda _: gc.freeze())
     writers: dict[str, Callable[[Figure], str]] = {"html": figure_html}
-    if os.environ.get("KDELIB_MATERIALS"):
+    if wants_materials():
         writers["typst"] = figure_typst  # Pandoc keeps whichever block suits the format
     usual = shell.display_formatter.format
 

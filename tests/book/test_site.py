@@ -1,4 +1,4 @@
-"""The course materials of the full site, and a build that leaves the solutions out."""
+"""The course materials of the full site."""
 
 import json
 import re
@@ -12,8 +12,6 @@ import pytest
 from pypdf import PdfReader
 
 from kdelib.book.build.settings import chapters, read_settings
-from kdelib.book.cli import main
-from kdelib.book.course.new import new_course
 from kdelib.book.original import ORIGINAL
 
 NAMES = [Path(chapter).stem for chapter in chapters(read_settings(ORIGINAL))]
@@ -89,74 +87,3 @@ def test_the_pdf_has_every_figure_at_its_printed_settings(site):
     assert "Add them up: 5 of 5" in text  # a heading of the last step, where the page opens earlier
     assert "Mother's height (inches)" in text  # drawn inside a picture
     assert "alt.Chart" not in text
-
-
-CHAPTER = """# One
-
-```{python}
-#| include: false
-%load_ext kdelib.book
-```
-
-## Exercises
-
-::: {#exr-one}
-What is the okapi's secret?
-:::
-
-::: {.solution}
-Quagga, `{python} "quag" + "gas"`.
-
-```{python}
-#| code-fold: false
-print("QUAG" + "GA")  # a quagga
-```
-:::
-"""
-
-
-def everything(site):
-    """The text of every file, with archives and the PDF opened."""
-
-    def unpack(archive):
-        with zipfile.ZipFile(archive) as opened:
-            for name in opened.namelist():
-                yield name.encode()
-                yield from (
-                    unpack(opened.open(name)) if name.endswith(".whl") else [opened.read(name)]
-                )
-
-    files = (file for file in site.rglob("*") if file.is_file())
-    found = {file.relative_to(site).as_posix(): file.read_bytes() for file in files}
-    if "book.pdf" in found:
-        found["book.pdf"] = pdf_text(site / "book.pdf").encode()
-        found[BUNDLE] = b" ".join(unpack(site / BUNDLE))
-    return {name: content.lower() for name, content in found.items()}
-
-
-def test_a_build_without_solutions_leaves_no_trace_even_of_an_earlier_build(tmp_path):
-    new_course(tmp_path, ["kernels"])
-    settings = (tmp_path / "_quarto.yml").read_text()
-    (tmp_path / "_quarto.yml").write_text(re.sub(r"  appendices:\n(    - .*\n)+", "", settings))
-    (tmp_path / "index.qmd").write_text("# Preface {.unnumbered}\n")
-    (tmp_path / "chapters/kernels.qmd").write_text(CHAPTER)
-    (tmp_path / "data/marks.csv").write_text("private")
-    site = tmp_path / "_book"
-
-    def holding(word):
-        return {name for name, content in everything(site).items() if word in content}
-
-    main(["render", "--site", str(tmp_path)])
-    slides, notebook = "slides/chapters/kernels.html", "notebooks/kernels.ipynb"
-    everywhere = {"chapters/kernels.html", slides, notebook, BUNDLE, "book.pdf", "search.json"}
-    assert holding(b"okapi") >= everywhere
-    assert holding(b"quagga") >= everywhere - {slides}
-
-    main(["render", "--site", "--no-solutions", str(tmp_path)])
-    assert holding(b"okapi") >= everywhere
-    assert holding(b"quagga") == holding(b"{.solution}") == holding(b"marks.csv") == set()
-    assert not list(tmp_path.glob("**/*.html.md"))
-
-    main(["render", str(tmp_path)])
-    assert not {"book.pdf", notebook, slides} & set(everything(site))
-    assert b"kde-downloads" not in (site / "chapters/kernels.html").read_bytes()

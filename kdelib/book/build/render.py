@@ -11,7 +11,7 @@ from pathlib import Path
 from kdelib.book.build.freshness import fingerprint
 from kdelib.book.build.prepare import prepare
 from kdelib.book.build.quarto import find_quarto
-from kdelib.book.build.settings import pages, read_settings
+from kdelib.book.build.settings import output_folder, pages, read_settings
 
 COLOR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 PROGRESS = re.compile(r"^\[ *\d+/\d+\] (.+)$")
@@ -45,20 +45,17 @@ def alone_in(book: Path) -> Iterator[None]:
         yield
 
 
-def render(target: Path, *, solutions: bool = True, materials: str = "") -> Path:
+def render(target: Path, *, solutions: bool = True, materials: bool = False) -> Path:
     """Build the HTML of a book's folder, or of one chapter. Returns the page to open.
 
-    `materials` names the chapters that will get notebooks and slides. Pages then link to those,
-    figures carry their printed form too, and each page's Markdown is kept beside its source.
+    With `materials`, pages link to their notebooks and slides, and figures get a printed form too.
     """
     book, chapter = locate(target)
     prepare(book)
-    command = ["render", *([chapter] if chapter else []), "--to", "html"]
+    command = ["render", *([chapter] if chapter else []), "--to", "html", "-M", "keep-hidden:true"]
     command += [] if solutions else ["-M", "solutions:false"]
-    command += ["-M", "keep-md:true"] if materials else []
     run_quarto(book, command, page=chapter, materials=materials)
-    output: str = read_settings(book).get("project", {}).get("output-dir", "_book")
-    return (book / output / (chapter or "index.qmd")).with_suffix(".html")
+    return (output_folder(book) / (chapter or "index.qmd")).with_suffix(".html")
 
 
 def preview(target: Path, *, port: int | None = None, browser: bool = True) -> None:
@@ -110,7 +107,7 @@ def run_quarto(
     arguments: Sequence[str],
     *,
     page: str | None = None,
-    materials: str = "",
+    materials: bool = False,
     label: str = "",
 ) -> None:
     """Run Quarto in `book`. `page` is the file, if there is only one.
@@ -122,7 +119,7 @@ def run_quarto(
     with subprocess.Popen(
         [quarto.program, *arguments],
         cwd=book,
-        env=quarto.env | {"KDELIB_MATERIALS": materials},
+        env=quarto.env | {"KDELIB_MATERIALS": "1" if materials else ""},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

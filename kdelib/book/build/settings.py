@@ -1,5 +1,6 @@
-"""What a book's _quarto.yml says."""
+"""What a book's _quarto.yml says, with the files that Quarto lays over it."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,8 +12,47 @@ from kdelib.colors import COLORS
 
 
 def read_settings(book: Path) -> dict[str, Any]:
-    """The contents of the book's _quarto.yml."""
-    return yaml.safe_load((book / "_quarto.yml").read_bytes()) or {}
+    """The book's _quarto.yml, merged with its metadata files, active profiles and local file."""
+    settings = _read(book, "_quarto.yml")
+    local = _read(book, "_quarto.yml.local") if (book / "_quarto.yml.local").exists() else {}
+    for profile in reversed(_profiles(settings.get("profile", {}) | local.get("profile", {}))):
+        for file in book.glob(f"_quarto-{profile}.y*ml"):
+            settings = _merged(settings, _read(book, file.name))
+    return dict(_merged(settings, local))
+
+
+def _read(book: Path, name: str) -> dict[str, Any]:
+    settings: dict[str, Any] = yaml.safe_load((book / name).read_bytes()) or {}
+    for other in _listed(settings.pop("metadata-files", [])):
+        settings = _merged(settings, _read(book, other))
+    return settings
+
+
+def _profiles(choice: dict[str, Any]) -> list[str]:
+    """The profiles asked for or else the default ones, and the first of any group left out."""
+    active = os.environ.get("QUARTO_PROFILE", "").replace(",", " ").split()
+    active = active or _listed(choice.get("default", []))
+    groups = choice.get("group", [])
+    groups = [groups] if groups and isinstance(groups[0], str) else groups
+    return active + [group[0] for group in groups if not set(group) & set(active)]
+
+
+def _merged(under: Any, over: Any) -> Any:
+    if isinstance(under, dict) and isinstance(over, dict):
+        return under | {key: _merged(under.get(key), value) for key, value in over.items()}
+    if isinstance(under, list) and isinstance(over, list):
+        return under + [item for item in over if item not in under]
+    return over
+
+
+def _listed(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
+
+
+def output_folder(book: Path) -> Path:
+    """Where the site is built. Quarto tells the scripts that it runs, for an option may move it."""
+    configured = read_settings(book).get("project", {}).get("output-dir", "_book")
+    return book / os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", configured)
 
 
 def book_colors(settings: dict[str, Any]) -> dict[str, str]:
@@ -30,20 +70,21 @@ def book_colors(settings: dict[str, Any]) -> dict[str, str]:
 
 
 def pages(settings: dict[str, Any]) -> list[str]:
-    """The source file of every chapter and appendix, in order."""
+    """The source file of every page, in order."""
     book = settings.get("book", {})
-    return list(_files([*book.get("chapters", []), *book.get("appendices", [])]))
+    entries = [*book.get("chapters", []), book.get("references", ""), *book.get("appendices", [])]
+    return list(_files(entries, ("part", "file", "href")))
 
 
 def chapters(settings: dict[str, Any]) -> list[str]:
     """The source file of every chapter after the preface, in order."""
-    return list(_files(settings["book"]["chapters"]))[1:]
+    return list(_files(settings["book"]["chapters"], ("file", "href")))[1:]
 
 
-def _files(entries: list[Any]) -> Iterator[str]:
+def _files(entries: list[Any], keys: tuple[str, ...]) -> Iterator[str]:
     for entry in entries:
-        if isinstance(entry, str):
+        if isinstance(entry, dict):  # a part, or a chapter with its own text in the sidebar
+            inner = [entry[key] for key in keys if key in entry] + entry.get("chapters", [])
+            yield from _files(inner, keys)
+        elif re.fullmatch(r"[^:]+\.(q?md|ipynb)", entry):  # not a part's title, a rule or a link
             yield entry
-        else:  # a part, or a chapter with its own text in the sidebar
-            yield from _files([entry[key] for key in ("file", "href") if key in entry])
-            yield from _files(entry.get("chapters", []))

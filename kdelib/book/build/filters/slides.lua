@@ -1,22 +1,24 @@
--- Turns an executed chapter into slides. Each figure, formula, listing and exercise gets one,
--- and the prose that leads up to it or follows it becomes the speaker's notes.
+-- A chapter as slides. Each figure, table, formula, listing, callout and exercise gets one, and
+-- the prose that leads up to it or follows it becomes the speaker's notes.
 
-local function holds(block, kind, test)
-  local found = false
-  pandoc.Blocks({ block }):walk({ [kind] = function(element) found = found or test(element) end })
-  return found
-end
-
-local function is(block, name)
-  return block and block.t == "Div" and (block.classes:includes(name) or block.identifier:sub(1, #name + 1) == name .. "-")
-end
+local common = require("common")
+local is, holds = common.is, common.holds
 
 local function is_formula(block)
-  return block.t == "Para" and holds(block, "Math", function(math) return math.mathtype == "DisplayMath" end)
+  return block and block.t == "Para" and holds(block, "Math", function(math) return math.mathtype == "DisplayMath" end)
+end
+
+local function is_prose(block)
+  local is_alone = block.t == "Para" and #block.content == 1 and is(block.content[1], "quarto-shortcode__")
+  return (block.t == "Para" or block.t == "Plain") and not holds(block, "Image") and not is_alone
 end
 
 local function is_shown_code(code)
   return code.classes:includes("listing") or code.attributes["code-fold"] == "false"
+end
+
+local function has_output(cell)
+  return cell.content:find_if(function(part) return not is(part, "cell-code") end)
 end
 
 -- A listing of several functions is too long for one slide.
@@ -31,12 +33,45 @@ local function by_function(cell)
   return #parts > 0 and parts or { cell }
 end
 
-function Pandoc(document)
-  local blocks = document.blocks:walk({
+local function is_unit(block)
+  local function is_own(class) return pandoc.List({ "cell", "objectives", "task", "columns", "hidden" }):includes(class) end
+  return block.t ~= "Div" or block.identifier:match("^%a%a%a%-") or block.classes:find_if(is_own) or common.callout(block)
+    or block.attributes.layout or block.attributes["layout-ncol"]
+end
+
+-- A div that only groups other blocks gives way to them. Each of a set of tabs is a group.
+local function ungrouped(blocks)
+  local flat = pandoc.Blocks({})
+  for _, block in ipairs(blocks) do
+    if is(block, "panel-tabset") then
+      for i, part in ipairs(block.content) do
+        if part.t == "Header" or i == 1 then flat:insert(pandoc.Div({})) end
+        flat[#flat].content:insert(part.t == "Header" and pandoc.Para(pandoc.Strong(part.content)) or part)
+      end
+    else
+      flat:extend(is_unit(block) and { block } or ungrouped(block.content))
+    end
+  end
+  return flat
+end
+
+local function for_the_screen(document)
+  local function unsolved(element) return element.classes:includes("solution") and {} or nil end
+  return ungrouped(document.blocks:walk({
     Link = function(link) return link.target:match("%.qmd") and link.content or nil end,
-    Div = function(div) return div.classes:includes("solution") and {} or nil end,
+    Span = unsolved,
+    Div = function(div)
+      div.attributes.collapse = nil
+      return (div.identifier == "refs" or common.is_quartos(div)) and {} or unsolved(div) or div
+    end,
     CodeBlock = function(code) return code.classes:includes("cell-code") and not is_shown_code(code) and {} or nil end,
-  }):walk({ Div = function(div) return div.classes:includes("content-visible") and div.content or nil end })
+    HorizontalRule = function() return {} end,
+    Note = common.in_brackets,
+  }))
+end
+
+return function(document)
+  local blocks = for_the_screen(document)
   local slides, notes, section = pandoc.Blocks({}), pandoc.Blocks({}), nil
 
   local function slide(content, title, class)
@@ -51,25 +86,30 @@ function Pandoc(document)
   for i, block in ipairs(blocks) do
     local before, after = blocks[i - 1], blocks[i + 1]
     if block.t == "Header" then
-      if block.level == 1 then document.meta.title = block.content else section = block.content end
+      if block.level == 1 and i == 1 then document.meta.title = block.content else section = block.content end
+      if after and is_prose(after) then notes:insert(pandoc.Para(pandoc.Strong(block.content))) end
     elseif is(block, "objectives") then
       slide(block.content, "You will be able to")
-    elseif is(block, "fig") then
+    elseif is(block, "fig") or is(block, "cell") and is(after, "task") and has_output(block) then
       slide({ pandoc.Div({ block, is(after, "task") and after or nil }, { class = "kde-stage" }) })
-    elseif is(block, "exr") or is(block, "tbl") or block.t == "BulletList" or block.t == "OrderedList" then
-      slide({ block }, nil, is(block, "exr") and "kde-exercise" or nil)
+    elseif is(block, "task") and (is(before, "fig") or is(before, "cell") and has_output(before)) then -- beside its figure
     elseif is_formula(block) then
-      local leads_on = blocks[i + 2] and is_formula(blocks[i + 2])
-      local words = pandoc.List({ before, block, not leads_on and after or nil })
-      slide(words:filter(function(part) return part.t == "Para" end))
-    elseif is(block, "cell") and section and holds(block, "CodeBlock", is_shown_code) then
-      for _, part in ipairs(by_function(block)) do slide({ part }) end
-    elseif block.t == "Para" then
+      local words = pandoc.List({ block })
+      if before and is_prose(before) and not is_formula(before) then words:insert(1, before) end
+      if after and is_prose(after) and not is_formula(after) and not is_formula(blocks[i + 2]) then words:insert(after) end
+      slide(words)
+    elseif block.t == "Div" and block.classes:includes("cell") then
+      if has_output(block) or section and #block.content > 0 then
+        for _, part in ipairs(by_function(block)) do slide({ part }) end
+      end
+    elseif is_prose(block) or is(block, "hidden") or block.t == "RawBlock" and not block.text:match("^<%a.*</") then
       notes:insert(block)
+    else
+      slide({ block }, nil, is(block, "exr") and "kde-exercise" or nil)
     end
   end
   slides:insert(pandoc.Div(notes, { class = "notes" }))
-  if holds(pandoc.Div(slides), "Cite", function(cite) return not cite.citations[1].id:find("-") end) then
+  if holds(pandoc.Div(slides), "Cite", function(cite) return not cite.citations[1].id:match("^%a%a%a?%-") end) then
     slides:extend({ pandoc.Header(2, "References"), pandoc.Div({}, { id = "refs" }) })
   end
   document.blocks = slides

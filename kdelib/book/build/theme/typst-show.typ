@@ -3,6 +3,8 @@
 #let accent = rgb("$colors.accent$".replace("\\", ""))
 #let part(title) = heading(numbering: none, title)
 
+#let solutions-heading = heading[Solutions]
+
 #set document(title: [$title$])
 #set page(paper: "a4", margin: (x: 2.5cm, y: 2.6cm), numbering: "1")
 #set text(size: 10.5pt, lang: "$lang$")

@@ -1,0 +1,131 @@
+-- What counts as a solution, and the one place where withheld solutions are taken out.
+
+local common = require("common")
+local solutions = {}
+
+local function is_titled_solution(title)
+  return title and pandoc.utils.stringify(title):lower():match("^solutions?%p?$") ~= nil
+end
+
+local function is_marked(element)
+  local tags = (element.attributes.tags or ""):lower()
+  return element.identifier:match("^sol%-") or element.identifier:match("^cell%-sol%-") or tags:find('"solution"', 1, true)
+    or element.classes:includes("content-visible") and element.attributes["when-meta"] == "solutions"
+    or element.classes:find_if(function(class) return class:lower():match("^solutions?$") end)
+end
+
+local function wrapped(blocks)
+  return pandoc.Div(blocks, { class = "solution" })
+end
+
+local function unmarked(element)
+  element.classes = element.classes:filter(function(class) return class ~= "solution" end)
+  if element.identifier:match("^sol%-") then element.identifier = "" end
+  return element
+end
+
+-- Quarto cannot refer to its own kind of solution on paper, so solutions have no numbers.
+local function in_words(cite)
+  local id = cite.citations[1].id
+  return id:match("^sol%-") and pandoc.Inlines("the solution") or id:match("^Sol%-") and pandoc.Inlines("The solution") or nil
+end
+
+-- A marked heading takes its whole section with it.
+local function sections(blocks, starts)
+  local result, level = pandoc.Blocks({}), nil
+  for _, block in ipairs(blocks) do
+    if block.t == "Header" and block.level <= (level or 0) or common.is_quartos(block) then level = nil end
+    if level then
+      result[#result].content:insert(block)
+    elseif block.t == "Header" and starts(block) then
+      level = block.level
+      result:insert(wrapped(is_titled_solution(block.content) and {} or { pandoc.Para(pandoc.Strong(block.content)) }))
+    else
+      result:insert(block)
+    end
+  end
+  return result
+end
+
+local function mark_div(div)
+  local is_callout, title = common.callout(div)
+  if is_callout and is_titled_solution(title) then
+    if not div.attributes.title then div.content:remove(1) end
+    return wrapped(div.content)
+  elseif is_marked(div) then
+    div = unmarked(div)
+    return wrapped(div.identifier == "" and #div.classes == 0 and div.content or { div })
+  elseif div.classes:includes("panel-tabset") then
+    local parts = sections(div.content, function(header) return is_titled_solution(header.content) end)
+    local function is_solution(block) return common.is(block, "solution") end
+    div.content = parts:filter(function(block) return not is_solution(block) end)
+    return pandoc.Blocks({ div }) .. parts:filter(is_solution)
+  end
+end
+
+-- However it was marked, a solution becomes a bare div, or a span, with the class "solution".
+function solutions.mark(document)
+  local function block(element) return is_marked(element) and wrapped({ unmarked(element) }) or nil end
+  local function inline(element) return is_marked(element) and pandoc.Span(unmarked(element), { class = "solution" }) or nil end
+  local function figure(element)
+    local is_solution = is_marked(element) or common.holds(pandoc.Div(element.content), "Image", is_marked)
+    return is_solution and wrapped({ element:walk({ Image = unmarked }) }) or nil
+  end
+  return document:walk({ Div = mark_div, CodeBlock = block, Table = block, Figure = figure })
+    :walk({ Span = inline, Code = inline, Image = inline, Link = inline, Cite = in_words })
+    :walk({ Blocks = function(blocks) return sections(blocks, is_marked) end })
+end
+
+-- `solutions` is true, false, or a list of the chapters whose solutions are released.
+function solutions.withheld(meta)
+  local setting = meta.solutions
+  if setting == nil or type(setting) == "boolean" then return setting == false end
+  local expected = "solutions must be true, false, or a list of chapters such as [kernels, bandwidth]; got "
+  if pandoc.utils.type(setting) ~= "List" then common.refuse(expected .. "'" .. pandoc.utils.stringify(setting) .. "'.") end
+  local page, names, released = "/" .. pandoc.path.split_extension(common.page()), common.page_names(), false
+  for _, entry in ipairs(setting) do
+    local name = pandoc.path.split_extension(pandoc.utils.stringify(entry))
+    if not names[pandoc.path.filename(name)] then common.refuse(expected .. "'" .. name .. "', which is not in the book.") end
+    released = released or page:sub(-#name - 1) == "/" .. name
+  end
+  return not released
+end
+
+-- Pandoc reads a mark that it cannot parse as words, and the solution after it as ordinary text.
+local function refuse_broken_marks(inlines)
+  local text = pandoc.utils.stringify(inlines:walk({ Code = function() return {} end }))
+  local mark = text:match(":::+%s*{?%s*%.?solution") or text:match("{[^}]-%.solution") or text:match("{%s*#sol%-")
+  if mark then
+    common.refuse("A solution would be published, for '" .. mark .. "' is read as text. "
+      .. "Put a blank line before it, and check its brackets and closing colons.")
+  end
+end
+
+local function is_observable(code)
+  return code.classes:includes("js") and code.classes:includes("cell-code")
+end
+
+function solutions.withhold(document)
+  if not solutions.withheld(document.meta) then return document end
+  local gone = {}
+  local function note(element) gone[element.identifier] = true end
+  local function remove(element)
+    if not element.classes:includes("solution") then return nil end
+    if element.t == "Div" and common.holds(element, "CodeBlock", is_observable) then
+      common.refuse("A withheld solution has an {ojs} cell, whose code Quarto would publish. Show it as plain code.")
+    end
+    element:walk({ Div = note, Figure = note, Header = note, CodeBlock = note })
+    return {}
+  end
+  return document:walk({ Div = remove, Span = remove }):walk({
+    Inlines = refuse_broken_marks,
+    Cite = function(cite) return gone[cite.citations[1].id] and pandoc.Inlines("the solution") or nil end,
+    Div = function(div)
+      if not div.classes:includes("quarto-embedded-source-code") then return nil end
+      div.content[1].text = "The source is not shown while this chapter's solutions are withheld."
+      return div
+    end,
+  })
+end
+
+return solutions
