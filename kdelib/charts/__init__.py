@@ -24,6 +24,7 @@ from kdelib.charts.marks import (
     segments,
 )
 from kdelib.charts.plots import Axis, panels, plot
+from kdelib.charts.predictions import predict
 from kdelib.charts.showing import as_figure as as_figure
 from kdelib.colors import COLORS
 
@@ -46,6 +47,7 @@ __all__ = [
     "plot",
     "points",
     "polygons",
+    "predict",
     "rectangles",
     "rug",
     "rule",

@@ -60,15 +60,15 @@ def slider(
     (an "x" next to a "y" share one grip); a "probe" is an "x" grip that follows the mouse.
     """
     values = tuple(values)
-    words = text.format if isinstance(text, str) else text or _plain
+    words = text.format if isinstance(text, str) else text or plain
     first = 0 if start is None else position(values, start)
     return Control("slider", label, values, tuple(map(words, values)), first, play, drag)
 
 
 def menu(options: Iterable[Any] | Mapping[str, Any], label: str, *, start: Any = None) -> Control:
     """A choice among `options`: a list, or a dict from label to value. `start` is a label."""
-    named = options if isinstance(options, Mapping) else {_plain(v): v for v in options}
-    first = 0 if start is None else position(tuple(named), _plain(start))
+    named = options if isinstance(options, Mapping) else {plain(v): v for v in options}
+    first = 0 if start is None else position(tuple(named), plain(start))
     return Control("menu", label, tuple(named.values()), tuple(named), first)
 
 
@@ -77,7 +77,8 @@ def toggle(label: str, *, start: bool = False) -> Control:
     return Control("toggle", label, (False, True), ("off", "on"), int(start))
 
 
-def _plain(value: Any) -> str:
+def plain(value: Any) -> str:
+    """A value in words. A number keeps three digits, or all those before its point."""
     if _are_numbers([value]):
         number = float(value)
         return f"{float(f'{number:.3g}') if abs(number) < 100 else round(number):,.10g}"

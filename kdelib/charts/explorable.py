@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import altair as alt
@@ -34,9 +34,24 @@ class Frames:
 
     draw: Callable[..., Any]
     controls: dict[str, Control]
-    notes: list[Spec]
-    count: int
+    stills: Mapping[str, Any]  # the settings to print
+    prediction: Spec | None = None
     drawn: dict[int, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.stills) - set(self.controls):
+            raise ValueError(f"The settings must be among {list(self.controls)}; got {unknown}.")
+        sizes = [1 if c.kind == "handle" else len(c.values) for c in self.controls.values()]
+        self.count = math.prod(sizes)
+        if self.count > MAX_FRAMES:
+            raise ValueError(
+                f"The controls make {self.count:,} frames; the limit is {MAX_FRAMES:,}."
+            )
+        strides = [math.prod(sizes[i + 1 :]) if size > 1 else 0 for i, size in enumerate(sizes)]
+        self.notes = [
+            control.note(key, _still(control, self.stills.get(key)), stride)
+            for (key, control), stride in zip(self.controls.items(), strides, strict=True)
+        ]
 
     def chart(self, frame: int) -> Any:
         if frame not in self.drawn:
@@ -65,7 +80,8 @@ class Explorable(Shown, alt.TopLevelMixin, alt.TopLevelSpec):
     def figure(self, frames: Iterable[int] | None = None) -> Figure:
         numbers = range(self["frames"].count) if frames is None else frames
         charts = {number: self._chart(number) for number in numbers}
-        return make_figure(charts, self["frames"].notes, self["description"])
+        figure = make_figure(charts, self["frames"].notes, self["description"])
+        return replace(figure, prediction=self["frames"].prediction)
 
     def to_dict(self, *arguments: Any, **options: Any) -> Spec:
         spec: Spec = self._chart(self.opening).to_dict(*arguments, **options)
@@ -118,21 +134,8 @@ def explore(
     for name, control in controls.items():
         if not isinstance(control, Control):
             raise TypeError(f"{name} must be a slider, menu or toggle; got {control!r}.")
-    if unknown := set(still or {}) - set(controls):
-        raise ValueError(f"still must name controls among {list(controls)}; got {unknown}.")
-    sizes = [
-        1 if control.kind == "handle" else len(control.values) for control in controls.values()
-    ]
-    if (count := math.prod(sizes)) > MAX_FRAMES:
-        raise ValueError(f"The controls make {count:,} frames; the limit is {MAX_FRAMES:,}.")
-    notes = [
-        control.note(
-            key, _still(control, (still or {}).get(key)), math.prod(sizes[i + 1 :]) * (sizes[i] > 1)
-        )
-        for i, (key, control) in enumerate(controls.items())
-    ]
-    frames = Frames(draw, controls, notes, count)
-    for frame in () if _ON_DEMAND.get() else range(count):
+    frames = Frames(draw, controls, still or {})
+    for frame in () if _ON_DEMAND.get() else range(frames.count):
         frames.chart(frame)  # now, before a later cell gives the names in `draw` new meanings
     return Explorable(description=description, frames=frames)  # type: ignore[no-untyped-call]
 

@@ -15,7 +15,7 @@ from kdelib.figures.markup import figure_html
 from kdelib.figures.pictures import converter
 
 ASSETS = Path(__file__).parent / "assets"
-PARTS = ["views.js", "grips.js", "links.js", "saving.js", "figures.js"]
+PARTS = ["views.js", "motion.js", "grips.js", "links.js", "guesses.js", "saving.js", "figures.js"]
 
 # Hosts such as Colab show each output in a frame of its own, so each carries the renderer.
 _LOADER = """<script>window.kdeLoading ??= fetch("data:application/gzip;base64,%s")

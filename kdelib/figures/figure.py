@@ -49,6 +49,7 @@ class Figure:
     scenes: list[Scene]
     stock: dict[str, Any]
     unseen: list[str]  # why each layer of data that no frame shows is out of sight
+    prediction: Spec | None = None  # what the reader is asked before the controls will move
 
     def at(self, setting: Setting = "start") -> tuple[Scene, int]:
         """The scene and the frame that show."""

@@ -25,7 +25,7 @@ def figure_html(figure: Figure, pictured: bool = True) -> str:
     headings = [text for s in figure.scenes for text in s.heading if s.panels[0].own]
     heading = _heading(headings, scene.says(scene.heading, frame) if scene.panels[0].own else "")
     return (
-        f'<form class="kde-figure" autocomplete="off">{heading}'
+        f'<form class="kde-figure" autocomplete="off">{_guess(figure.prediction)}{heading}'
         f'<div class="kde-panels" style="--widest:{widest}">{"".join(panels)}</div>'
         f'{_controls(figure.controls)}<script type="application/json">{packed}</script></form>'
     ).replace("\n", " ")
@@ -91,14 +91,40 @@ def _slider(control: Spec) -> str:
 
 def _menu(control: Spec) -> str:
     label = escape(control["label"])
-    options = "".join(
-        f'<label><input type="radio" name="{_name(control)}" value="{i}"'
-        f"{' checked' * (i == control['start'])}><span>{escape(text)}</span></label>"
-        for i, text in enumerate(control["texts"])
-    )
+    texts = enumerate(control["texts"])
+    options = "".join(_option(_name(control), i, text, i == control["start"]) for i, text in texts)
     return (
         f'<div class="kde-menu" role="radiogroup" aria-label="{label}">'
         f'<div class="kde-label" aria-hidden="true">{label}</div>{options}</div>'
+    )
+
+
+def _option(name: str, value: object, text: str, checked: bool = False) -> str:
+    box = f'<input type="radio" name="{name}" value="{escape(str(value))}"{" checked" * checked}>'
+    return f"<label>{box}<span>{escape(text)}</span></label>"
+
+
+def _guess(prediction: Spec | None) -> str:
+    """The question, the means of answering it, and for print its answer."""
+    if prediction is None:
+        return ""
+    unit, says = escape(prediction["unit"]), escape(prediction["says"])
+    options = "".join(_option("prediction", text, text) for text in prediction.get("options", []))
+    means = {
+        "number": f'<label><input type="number" step="any" aria-label="Your guess"> {unit}</label>',
+        "choice": f'<span class="kde-menu">{options}</span>',
+        "place": "<span>Tap the plot.</span>",
+        "sketch": "<span>Draw on the plot.</span>",
+    }
+    commit, skip, again = (
+        f'<button type="button" data-guess="{action}">{text}</button>'
+        for action, text in [("commit", "Commit"), ("skip", "Skip"), ("again", "Guess again")]
+    )
+    return (
+        f'<fieldset class="kde-guess" data-prediction="{escape(json.dumps(prediction))}" disabled>'
+        f"<legend>{escape(prediction['question'])}</legend>"
+        f'<div>{means[prediction["kind"]]}{commit}{skip}<span role="status"></span>{again}</div>'
+        f'<span class="kde-printed">{says and f"Answer: {says}"}</span></fieldset>'
     )
 
 

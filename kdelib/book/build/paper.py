@@ -20,6 +20,9 @@ def figure_typst(figure: Figure) -> str:
     )
     if scene.panels[0].own and (heading := scene.says(scene.heading, frame)):
         cells.insert(0, f"grid.cell(colspan: 2, strong({_string(heading)}))")
+    if (asked := figure.prediction) and asked["says"]:
+        answer = _string(f"{asked['question']} Answer: {asked['says']}")
+        cells.append(f"grid.cell(colspan: 2, emph({answer}))")
     if settings:
         cells.append(f"grid.cell(colspan: 2, text(fill: luma(90), {_string(settings)}))")
     return (

@@ -1,30 +1,37 @@
 // Makes figures live. markup.py wrote each one as a form: pictures, controls and data.
 // As a figure nears the screen, views are laid over its pictures, and its controls pick their frame.
 
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const KEPT_STAGES = 12; // scenes that stay ready to be shown again
 
 class Figure {
   constructor(form) {
-    Object.assign(this, JSON.parse(form.querySelector("script").textContent), { form, pristine: form.cloneNode(true) });
+    Object.assign(this, JSON.parse(form.querySelector("script").textContent), { form });
     this.opening = form.querySelector(".kde-panels");
     this.pictured = this.sceneOf(this.frameAt(this.controls.map(({ start }) => start)));
     this.given = linked(form);
-    this.positions = this.controls.map((control) => linkedPosition(control, this.given));
+    const isAnswered = form.guess?.isOpen === false;
+    this.positions = this.controls.map((control) => linkedPosition(control, this.given) ?? control[isAnswered ? "still" : "start"]);
     this.chosen = new Set(this.controls.flatMap(({ key }, i) => (this.given(key) === null ? [] : [i])));
     this.stages = new Map();
+    this.narrow = this.isNarrow;
     this.grips = Grip.all(this);
     form.addEventListener("input", ({ target }) => this.read(target));
     form.addEventListener("click", ({ target }) => this.act(target.closest("[data-action]")));
     form.addEventListener("keydown", (event) => form.closest(".reveal") && shareKeys(event));
+    form.addEventListener("keydown", ({ repeat }) => (this.isKeyed = !repeat));
+    form.addEventListener("pointerdown", () => (this.isKeyed = false));
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("reset", (event) => (event.preventDefault(), this.reset()));
-    new ResizeObserver(() => form.offsetWidth && this.draw()).observe(form);
+    new ResizeObserver(() => form.offsetWidth && this.isNarrow !== this.narrow && ((this.wasResized = true), this.draw())).observe(form);
     this.move([...this.positions.entries()]);
   }
 
   get views() {
     return this.stage?.views ?? [];
+  }
+
+  get isNarrow() {
+    return getComputedStyle(this.form.firstElementChild).getPropertyValue("--narrow") !== "";
   }
 
   frameAt(positions) {
@@ -54,8 +61,9 @@ class Figure {
     for (let frame = 0; frame <= last; frame++) await this.fetch(frame);
   }
 
-  // Set some controls: a list of [control, position].
-  move(changes) {
+  // Set some controls: a list of [control, position]. Marks take `glide` milliseconds to get there.
+  move(changes, glide = 0) {
+    this.pace = stillness.matches ? 0 : glide;
     for (const [i, position] of changes) {
       const control = this.controls[i];
       this.positions[i] = Math.max(0, Math.min(control.texts.length - 1, position));
@@ -69,7 +77,7 @@ class Figure {
     this.chosen.clear();
     this.given = () => null;
     if (!this.stage?.scene.panels[0].own) this.forget(); // and with it, whatever was selected
-    this.move(this.controls.map(({ start }, i) => [i, start]));
+    this.move(this.controls.map(({ start }, i) => [i, start]), GLIDE);
   }
 
   show({ kind, key, texts }, position) {
@@ -102,12 +110,17 @@ class Figure {
   async paint() {
     const frame = this.frameAt(this.positions);
     const scene = await this.fetch(frame);
+    const glide = this.pace && frame !== this.frame ? new Glide(this.stage, this.pace) : null;
+    await this.glide?.finish();
+    Object.assign(this, { glide, frame });
     const stage = await this.stageOf(scene, frame);
     const heading = scene.heading[scene.frames.indexOf(frame) % scene.heading.length] ?? "";
     write(this.form.querySelector(".kde-heading > span"), scene.panels[0].own ? heading : "");
     await stage.show(frame, this.controls.flatMap(({ kind, key }, i) => (kind === "handle" ? [[`handle_${key}`, this.positions[i]]] : [])));
     if (stage !== this.stage) this.enter(stage);
+    await glide?.start(stage);
     this.grips.forEach((grip) => grip.place());
+    this.form.guess?.draw(this);
     const readout = stage.views[0].scenegraph().root.items[0].items.find(({ name }) => name === "readout_marks");
     const spoken = readout?.items[0].text ?? (scene.panels[0].own ? "" : heading);
     if (spoken) write(part("kde-spoken", this.form, { role: "status" }), spoken);
@@ -115,9 +128,8 @@ class Figure {
   }
 
   async stageOf(scene, frame) {
-    const narrow = getComputedStyle(this.form.firstElementChild).getPropertyValue("--narrow") !== "";
-    if (narrow !== this.narrow && (this.form.offsetWidth || !this.stage)) {
-      this.narrow = narrow;
+    if (this.wasResized) {
+      Object.assign(this, { narrow: this.isNarrow, wasResized: false });
       this.forget();
     }
     let stage = this.stages.get(scene);
@@ -158,7 +170,7 @@ class Figure {
     if (i < 0) return setTimeout(showLinks, 0, this); // one of Altair's own inputs
     if (i === this.playing?.i) this.pause();
     this.chosen.add(i);
-    this.move([[i, Number(input.type === "checkbox" ? input.checked : input.value)]]);
+    this.move([[i, Number(input.type === "checkbox" ? input.checked : input.value)]], input.type !== "range" || this.isKeyed ? GLIDE : 0); // a drag never waits
   }
 
   act(button) {
@@ -170,14 +182,14 @@ class Figure {
     const wasPlaying = i === this.playing?.i;
     this.pause();
     this.chosen.add(i);
-    if (action !== "play") this.move([[i, this.positions[i] + (action === "back" ? -1 : 1)]]);
+    if (action !== "play") this.move([[i, this.positions[i] + (action === "back" ? -1 : 1)]], GLIDE);
     else if (!wasPlaying) this.play(i, button);
   }
 
   play(i, button) {
     const last = this.controls[i].texts.length - 1;
     const step = () => {
-      this.move([[i, (this.positions[i] + 1) % (last + 1)]]);
+      this.move([[i, (this.positions[i] + 1) % (last + 1)]], Math.min(wait, GLIDE));
       if (this.positions[i] === last) this.pause();
     };
     const wait = Math.max(stillness.matches ? 1200 : 90, Math.min(1800, 8000 / last));
@@ -201,7 +213,7 @@ function shareKeys(event) {
   } else if (event.key === " " || event.key === "Enter" || event.target.matches("select")) event.stopPropagation();
 }
 
-const wake = (form) => (form.figure ??= new Figure(form));
+const wake = (form) => (meet(), (form.figure ??= new Figure(form)));
 const near = new IntersectionObserver((entries) => entries.forEach((entry) => entry.isIntersecting && wake(entry.target)), { rootMargin: "500px 0px" });
 const met = new WeakSet();
 const forms = document.getElementsByClassName("kde-figure");
@@ -211,7 +223,9 @@ function meet() {
   for (const form of forms) {
     if (met.has(form) || !form.querySelector("script")) continue;
     met.add(form);
-    form.querySelector("fieldset").disabled = false;
+    form.pristine = form.cloneNode(true); // for saving
+    if (form.querySelector(".kde-guess")) form.guess = new Guess(form);
+    else form.querySelector(".kde-controls").disabled = false;
     Object.assign(form.dataset, { preventSwipe: "", lmSuppressShortcuts: "true" }); // for slides, and JupyterLab
     form.addEventListener("focusin", () => wake(form));
     near.observe(form);

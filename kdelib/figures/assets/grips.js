@@ -12,7 +12,7 @@ class Grip {
     const probe = grips.find(({ controls }) => controls[0].drag === "probe");
     const nearest = (event) => grips.reduce((a, b) => (b.distance(event) < a.distance(event) ? b : a));
     const listen = (type, act) => figure.form.addEventListener(type, (event) => {
-      if (figure.stage?.plots[0].contains(event.target)) act(event, event.target.closest(".kde-grip"));
+      if (figure.stage?.plots[0].contains(event.target) && !figure.form.guess?.isOpen) act(event, event.target.closest(".kde-grip"));
     });
     let held;
     if (!grips.length) return grips;
@@ -49,16 +49,14 @@ class Grip {
 
   // Where a value lies along an axis, as a share of the whole picture.
   share(axis, value) {
-    const { views: [view], plots: [plot] } = this.figure.stage;
-    const a = Number(axis === "y");
-    const before = view.origin()[a] + view.padding()[a ? "top" : "left"];
-    const edge = a ? view.height() : view.width() - 14; // clear of the y axis's labels
-    return (before + (value === undefined ? edge : view.scale(axis)(value))) / naturalSize(plot.querySelector(".kde-live > *"))[a];
+    const { stage } = this.figure;
+    const edge = axis === "x" ? stage.ends("x")[1] - 14 : stage.ends("y")[0]; // clear of the y axis's labels
+    return (value === undefined ? edge : stage.pixel(axis, value)) / stage.size(0)[Number(axis === "y")];
   }
 
   place() {
     const { controls, positions, stage } = this.figure;
-    if (!this.axes.every(([axis]) => stage.results[0].vgSpec.scales?.some(({ name }) => name === axis))) return this.element.remove();
+    if (!stage.hasAxes) return this.element.remove();
     if (this.element.parentNode !== stage.plots[0]) stage.plots[0].append(this.element);
     const at = Object.fromEntries(this.axes.map(([axis, i]) => [axis, controls[i].values[positions[i]]]));
     this.element.style.left = `${100 * this.share("x", at.x)}%`;

@@ -4,22 +4,25 @@
 
 // Figures that have no label, or share one, are told apart by number.
 function nameOf(form) {
+  if (form.dataset.name) return form.dataset.name; // as it was when it was saved
   const holder = form.closest("[id^=fig-]");
   const i = [...(holder ?? document).querySelectorAll("form.kde-figure")].indexOf(form);
   return holder ? holder.id + (i > 0 ? `-${i + 1}` : "") : `figure-${i + 1}`;
 }
 
+const queryOf = (form) => new URLSearchParams(form.dataset.settings ?? location.search);
+const isLinked = (form) => [...queryOf(form).keys()].some((key) => key.startsWith(`${nameOf(form)}.`));
+
 // What the page's address says of a figure: a function from a setting's name to its value, or null.
 function linked(form) {
-  const query = new URLSearchParams(form.dataset.settings ?? location.search);
-  const name = form.dataset.name ?? nameOf(form);
+  const [query, name] = [queryOf(form), nameOf(form)];
   return (key) => query.get(`${name}.${key}`);
 }
 
-function linkedPosition({ key, texts, values, kind, start }, given) {
+function linkedPosition({ key, texts, values, kind }, given) {
   const word = given(key);
   const isNumber = values && kind !== "menu" && word && Number.isFinite(Number(word));
-  return isNumber ? closest(values, Number(word)) : texts.includes(word) ? texts.indexOf(word) : start;
+  return isNumber ? closest(values, Number(word)) : texts.includes(word) ? texts.indexOf(word) : null;
 }
 
 function applyLinked(stage, given) {
@@ -35,7 +38,7 @@ function applyLinked(stage, given) {
 function settingsOf({ form, controls, positions, stage }) {
   const ours = controls.map(({ key, kind, texts, values }, i) => [key, (values && kind !== "menu" ? values : texts)[positions[i]]]);
   const theirs = stage.bound.map(([view, name]) => [name, JSON.stringify(view.signal(name) ?? null)]);
-  const name = form.dataset.name ?? nameOf(form);
+  const name = nameOf(form);
   return new URLSearchParams([...ours, ...theirs].map(([key, value]) => [`${name}.${key}`, value]));
 }
 
@@ -59,7 +62,7 @@ async function toggleLinks(figure, button) {
   const open = figure.form.querySelector(".kde-links");
   button.setAttribute("aria-expanded", !open);
   if (open) return open.remove();
-  const box = make("div", figure.form.querySelector("fieldset"), { class: "kde-links" });
+  const box = make("div", figure.form.querySelector(".kde-controls"), { class: "kde-links" });
   const labels = ["Link to these settings", ...("embed" in figure.form.dataset ? ["HTML for your own page"] : [])];
   const inputs = labels.map((text) => {
     const label = make("label", box);

@@ -6,7 +6,7 @@ const FONT = "Arial, Helvetica, Liberation Sans, sans-serif";
 function arrange({ stage, form, controls, positions }) {
   const [texts, views, rows] = [[], [], []];
   stage.scene.panels.forEach(({ half }, i) => {
-    const [width, height] = naturalSize(stage.plots[i].querySelector(".kde-live > *"));
+    const [width, height] = stage.size(i);
     const panel = { view: stage.views[i], width, height, half, heading: stage.panels[i].firstElementChild.textContent };
     if (half && rows.at(-1)?.length === 1 && rows.at(-1)[0].half) rows.at(-1).push(panel);
     else rows.push([panel]);
@@ -62,10 +62,10 @@ const savers = {
     make("meta", page.head, { name: "viewport", content: "width=device-width, initial-scale=1" });
     make("style", page.head).textContent = style;
     page.body.className = "kde-page";
-    const form = make("main", page.body).appendChild(figure.pristine.cloneNode(true));
+    const form = make("main", page.body).appendChild(figure.form.pristine.cloneNode(true));
     const { description, controls, scenes, stock } = figure;
     form.querySelector("script").textContent = JSON.stringify({ description, controls, scenes, stock }).replaceAll("<", "\\u003c");
-    Object.assign(form.dataset, { name: figure.form.dataset.name ?? nameOf(figure.form), settings: settingsOf(figure) });
+    Object.assign(form.dataset, { name: nameOf(figure.form), settings: settingsOf(figure) });
     delete form.dataset.embed;
     make("script", page.body).textContent = `(${renderer})();`;
     return new Blob(["<!doctype html>", page.documentElement.outerHTML], { type: "text/html" });
@@ -74,6 +74,7 @@ const savers = {
 
 async function save(figure, kind) {
   await figure.ready;
+  await figure.glide?.finish();
   const href = URL.createObjectURL(await savers[kind](figure));
   Object.assign(document.createElement("a"), { href, download: `${nameOf(figure.form)}.${kind.toLowerCase()}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

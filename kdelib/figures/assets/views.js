@@ -71,12 +71,37 @@ class Stage {
 
   // Give each panel the size that its view has taken.
   measure() {
-    const sizes = this.plots.map((plot) => naturalSize(plot.querySelector(".kde-live > *")));
+    const sizes = this.plots.map((_, i) => this.size(i));
     sizes.forEach(([width, height], i) => {
       this.panels[i].style.setProperty("--w", width);
       this.panels[i].style.setProperty("--h", height);
     });
     this.element.style.setProperty("--widest", Math.max(1, ...sizes.filter((_, i) => this.scene.panels[i].half).map(([width]) => width)));
+  }
+
+  size(i) {
+    return naturalSize(this.plots[i].querySelector(".kde-live > *"));
+  }
+
+  // Places in the first panel's picture: of a value on an axis, and of the ends of that axis.
+  get hasAxes() {
+    return ["x", "y"].every((axis) => this.results[0].vgSpec.scales?.some(({ name }) => name === axis));
+  }
+
+  corner(axis) {
+    return this.views[0].origin()[Number(axis === "y")] + this.views[0].padding()[axis === "y" ? "top" : "left"];
+  }
+
+  pixel(axis, value) {
+    return this.corner(axis) + this.views[0].scale(axis)(value);
+  }
+
+  value(axis, pixel) {
+    return Number(this.views[0].scale(axis).invert(pixel - this.corner(axis)));
+  }
+
+  ends(axis) {
+    return (axis === "x" ? [0, this.views[0].width()] : [this.views[0].height(), 0]).map((end) => this.corner(axis) + end);
   }
 
   // The keyboard can reach whatever has to scroll.
