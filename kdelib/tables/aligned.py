@@ -21,7 +21,7 @@ def with_tabs(text: bytes) -> bytes:
     b'city      \tn\nNew York  \t5\nOslo\t'
     """
     lines = text.decode(errors="replace").expandtabs().split("\n")
-    block = _longest_paragraph(lines)
+    block = _padded_paragraph(lines)
     if len(block) < 2 or max(len(lines[i]) for i in block) > LONGEST_LINE:
         return b""
     table = [lines[i] for i in block]
@@ -34,10 +34,12 @@ def with_tabs(text: bytes) -> bytes:
     return "\n".join(lines).encode()
 
 
-def _longest_paragraph(lines: list[str]) -> list[int]:
-    """The numbers of its lines, less any that are notes or ruled."""
+def _padded_paragraph(lines: list[str]) -> list[int]:
+    """The lines of the paragraph with most runs of spaces, less any that are notes or ruled."""
     gaps = [-1, *(i for i, line in enumerate(lines) if not line.strip()), len(lines)]
-    above, below = max(pairwise(gaps), key=lambda pair: pair[1] - pair[0])
+    above, below = max(
+        pairwise(gaps), key=lambda gap: sum("  " in line for line in lines[gap[0] + 1 : gap[1]])
+    )
     aside = re.compile(rf"#|[-=+ ]*$|{FOOTNOTE.pattern}", re.IGNORECASE).match
     return [i for i in range(above + 1, below) if not aside(lines[i])]
 
@@ -61,12 +63,17 @@ def _spans(lines: list[str]) -> list[tuple[int, int]]:
         if mostly_amounts(line[left].strip() for line in lines[1:60]):
             return False
         wordy = not mostly_amounts(line[right].strip() for line in lines[1:60])
-        return not header[right].any() or (wordy and not header[left].any())
+        if not header[left].any():
+            return wordy or not header[right].any()
+        set_right = any(line[left].startswith(" ") and line[left].strip() for line in lines[1:60])
+        return not header[right].any() and not (set_right and header[left.stop - 1])
 
     strips = np.flatnonzero(np.diff(np.r_[False, header | body, False])).reshape(-1, 2).tolist()
     starts = [0]
     for (_, before), (start, end) in pairwise(strips):
-        if start - before > 1 or not belong_together(slice(starts[-1], before), slice(start, end)):
+        if start - before > 1 or not belong_together(
+            slice(max(starts[-1], strips[0][0]), before), slice(start, end)
+        ):
             starts.append(start)
     return list(pairwise([*starts, width]))
 

@@ -47,7 +47,8 @@ def as_floats(cells: Cells, forms: list[str], mark: str) -> Array:
 def as_integers(cells: Cells) -> NDArray[np.int64]:
     """Each cell's value to its last digit, given that all are whole and fit."""
     signs = cells.shapes.each((-1 if s[0] in "-−" else 1 for s in cells.shapes.texts), np.int64)
-    return np.multiply(blockwise(_spell, cells.letters).astype(np.int64), signs, dtype=np.int64)
+    whole: NDArray[np.int64] = signs * blockwise(_spell, cells.letters).astype(np.int64)
+    return whole
 
 
 def _spell(letters: Letters) -> NDArray[np.uint64]:
