@@ -16,6 +16,7 @@ FORMATS: dict[str, tuple[str, dict[str, Any], tuple[int, ...]]] = {
     "CSV": ("csv", {}, (1000, 10**5, 10**6)),
     "gzip": ("csv.gz", {"compression": {"method": "gzip", "compresslevel": 1}}, (10**6,)),
     "UTF-16, decimal commas": ("csv", {"sep": ";", "decimal": ",", "encoding": "utf-16"}, (10**6,)),
+    "spaces": ("txt", {"sep": " ", "na_rep": "NA"}, (10**6,)),
     "Excel": ("xlsx", {}, (1000, 10**4)),
 }
 
@@ -47,6 +48,7 @@ def cases() -> Iterator[Case]:
                     peer = partial(pd.read_excel, file)
                 else:
                     table.to_csv(file, index=False, **options)
-                    peer = partial(pd.read_csv, file, **options)
+                    told = {key: value for key, value in options.items() if key != "na_rep"}
+                    peer = partial(pd.read_csv, file, **told)
                 ours, check = partial(kdelib.read_table, file), partial(same_table, table)
                 yield Case(f"Read {name}", n, ours, {"pandas": peer}, check)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from kdelib.tables.values import FOOTNOTE, YEAR, is_amount, mostly_amounts
+from kdelib.tables.values import FOOTNOTE, YEAR, is_amount, marks, mostly_amounts
 
 LONGEST_LINE = 1000  # nobody lines up more by eye
 MOST_TITLES = 10  # lines directly above the header
@@ -25,8 +25,12 @@ def with_tabs(text: bytes) -> bytes:
     if len(block) < 2 or max(len(lines[i]) for i in block) > LONGEST_LINE:
         return b""
     table = [lines[i] for i in block]
-    top = max(
-        range(min(MOST_TITLES, len(table) - 1)), key=lambda i: _numeric_columns(table[i : i + 60])
+    top = max(  # a title runs across the gutters, and has no padding of its own
+        range(min(MOST_TITLES, len(table) - 1)),
+        key=lambda i: (
+            _numeric_columns(table[i : i + 60]),
+            "  " in table[i] and not any(map(marks, table[i].split())),
+        ),
     )
     spans = _spans(table[top:])
     for i in block[top:]:

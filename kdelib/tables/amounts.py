@@ -59,8 +59,8 @@ def numbers_in(column: Any, name: str, *, decimal: str | None = None) -> Numbers
         numbers = as_column(column, repr(name))
         return _account(numbers, np.zeros(len(numbers), bool))
     cells = Cells.of(_spell(cell, decimal or ".") for cell in array.tolist())
-    if is_text := _are_codes(cells):
-        raise ValueError(f"Column {name!r} holds codes, such as {is_text!r}, not amounts.")
+    if code := _first_code(cells):
+        raise ValueError(f"Column {name!r} holds codes, such as {code!r}, not amounts.")
     forms, unit = _bare_numbers(cells, name)
     stray = cells.shapes.each(map(is_word, forms), bool)
     filled = cells.shapes.each((form not in values.NO_NUMBER for form in forms), bool)
@@ -86,7 +86,7 @@ def _account(numbers: Array, text: NDArray[np.bool_], stray: str = "", unit: str
     return Numbers(np.where(np.isfinite(numbers), numbers, np.nan), left_out, stray, unit)
 
 
-def _are_codes(cells: Cells) -> str:
+def _first_code(cells: Cells) -> str:
     """An example, if the cells are codes. Hours, months and times, such as 0515, are numbers."""
     shapes = cells.shapes
     coded = shapes.each((bool(re.match(r"0\d{4}|\d+E", shape)) for shape in shapes.texts), bool)

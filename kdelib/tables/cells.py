@@ -19,12 +19,16 @@ WIDEST = 64  # bytes of a cell that decide its shape; the text must run on this 
 BLOCK = 16_384  # rows
 
 
-def unquote(cell: bytes) -> str:
-    """What a cell says, without the quotes and spaces around it."""
-    text = cell.decode(errors="replace").strip()
-    if len(text) > 1 and text[0] == text[-1] == '"':
-        return text[1:-1].replace('""', '"').strip()
-    return text
+def unquote(cells: list[bytes]) -> list[str]:
+    """What the cells say, without the quotes and spaces around them."""
+    joined = b"\0".join(cells).decode(errors="replace")
+    texts = list(map(str.strip, joined.split("\0"))) if cells else []
+    if '"' not in joined:
+        return texts
+    return [
+        text[1:-1].replace('""', '"').strip() if text[:1] == text[1:][-1:] == '"' else text
+        for text in texts
+    ]
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Cells:
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Cells":
         """Cells that hold these texts."""
-        encoded = [text.encode(errors="replace") for text in texts]
+        encoded = [text.replace("\0", "\ufffd").encode(errors="replace") for text in texts]
         lengths = np.fromiter(map(len, encoded), np.intp)
         ends = lengths.cumsum()
         return cls(b"".join(encoded) + bytes(WIDEST), ends - lengths, ends)
@@ -68,12 +72,12 @@ class Cells:
 
     def texts(self) -> list[str]:
         """What each cell says."""
-        return list(map(unquote, self.raw()))
+        return unquote(self.raw())
 
     def first(self, rows: NDArray[np.bool_]) -> str:
         """What the first of the chosen cells says."""
         row = int(rows.argmax())
-        return unquote(self.data[self.starts[row] : self.ends[row]])
+        return self[row : row + 1].texts()[0]
 
     @cached_property
     def distinct(self) -> Coded:
@@ -82,7 +86,7 @@ class Cells:
             return _coded(self.letters)
         places: dict[bytes, int] = {}
         codes = [places.setdefault(cell, len(places)) for cell in self.raw()]
-        return Coded(list(map(unquote, places)), np.array(codes))
+        return Coded(unquote(list(places)), np.array(codes))
 
     @cached_property
     def shapes(self) -> Coded:
@@ -101,7 +105,9 @@ class Cells:
             letters: Letters = windows[starts].view(np.uint8).reshape(-1, width)
             return letters * masks.take(lengths, axis=0, mode="clip")
 
-        return blockwise(cut, self.starts, lengths)
+        letters = blockwise(cut, self.starts, lengths)
+        letters[lengths > WIDEST, -1] = ord("~")  # whatever was cut short is no number
+        return letters
 
 
 def blockwise(function: Callable[..., NDArray[Any]], *arrays: NDArray[Any]) -> NDArray[Any]:
@@ -141,4 +147,4 @@ def _coded(letters: Letters) -> Coded:
     examples[codes] = np.arange(len(keys))
     if words.shape[1] > 1 and not np.array_equal(words[examples].take(codes, axis=0), words):
         _, examples, codes = np.unique(rows, return_index=True, return_inverse=True)  # a collision
-    return Coded(list(map(unquote, rows[examples].tolist())), codes)
+    return Coded(unquote(rows[examples].tolist()), codes)

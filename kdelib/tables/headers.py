@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from kdelib.tables.grid import BLANKS, Grid, Row
-from kdelib.tables.values import UNIT, YEAR, is_amount, is_name, marks, mostly_amounts
+from kdelib.tables.values import YEAR, is_amount, is_name, marks, mostly_amounts, undress
 
 HEAD_ROWS, HEAD_CELLS = 200, 3000  # from which the layout is judged
 LABEL = re.compile(  # what a first column is often called
@@ -33,6 +33,14 @@ def find_header(grid: Grid, doubts: list[str]) -> tuple[int, Row]:
     if top + 1 >= len(rows):
         raise ValueError("it has no rows of data.")
     rows[top] = _without_hash(rows[top], len(rows[top + 1]))
+    _check_header(head, rows, top, numeric, doubts)
+    return notes + top, rows[top]
+
+
+def _check_header(
+    head: Grid, rows: list[Row], top: int, numeric: list[int], doubts: list[str]
+) -> None:
+    """Refuse a first row that is data, or a second that is not."""
     shift = len(rows[top + 1]) == len(rows[top]) + 1 and rows[top + 1][-1] != ""  # row names
     header, below = [""] * shift + rows[top], rows[top + 1 :]
     if _holds_data(header, below, numeric):
@@ -46,9 +54,10 @@ def find_header(grid: Grid, doubts: list[str]) -> tuple[int, Row]:
             f"{rows[top][:5]} and {below[0][:5]}. Keep one row of names, with an empty row "
             "after any title."
         )
-    if _may_be_table(rows[:top], below, numeric) or _year_may_be_data(header, below, numeric):
+    if _year_may_be_data(header, below, numeric) or (
+        head.separator != BLANKS and _may_be_table(rows[:top], header)
+    ):
         doubts.append(f"Took line {head.line(top)} for the names of the columns: {header[:5]}.")
-    return notes + top, rows[top]
 
 
 def _count_notes(grid: Grid) -> int:
@@ -89,16 +98,14 @@ def _first_row(
     data = (i for i in fitting if _holds_data(rows[i], rows[i + 1 : i + 20], numeric))
     begun = max(islice(data, 2), default=0)  # one row of numbers may be a title
     begun = max(begun, _count_facts(head, rows) + 1)
-    headings = [
-        i
-        for i in range(min(begun, len(rows)))
-        if _is_heading(rows[i], rows[i + 1 :], numeric, width)
-    ]
-    if head.separator == BLANKS and headings:  # any sentence may have just enough words
-        return headings[-1] - (
-            headings[-1] - 1 in fitting and any(map(UNIT.fullmatch, rows[headings[-1]]))
-        )
+    above = enumerate(rows[:begun])
+    headings = [i for i, row in above if _is_heading(row, rows[i + 1 :], numeric, width)]
     start = max((i for i in headings if head.set_off[i]), default=0)
+    if head.separator == BLANKS and headings:  # a title may have many words, or nearly enough
+        start = headings[-1]
+        while start and not head.set_off[start] and len(rows[start - 1]) == len(rows[start]):
+            start -= 1
+        return start
     first = next((i for i in fitting if i >= start), start)
     is_data = _holds_data(rows[first], rows[first + 1 :], numeric)
     return first - 1 if is_data and first - 1 in headings else first
@@ -134,7 +141,8 @@ def _are_years(row: Row, below: list[Row], numeric: list[int]) -> bool:
 def _holds_data(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Whether the row has numbers where the rest of the table has."""
     labels = _pick(row, numeric)
-    numbers = any(map(marks, labels)) or any(re.match(r"\W+\d|\d.*%$", x) for x in labels)
+    units = {undress(cell)[1] for lower in below[:3] for cell in _pick(lower, numeric)} | {""}
+    numbers = any(is_amount(label) and undress(label)[1] in units for label in labels)
     return numbers and not any(map(is_name, labels)) and not _are_years(row, below, numeric)
 
 
@@ -151,10 +159,9 @@ def _is_second_header(rows: list[Row], numeric: list[int]) -> bool:
     return unlabelled or (alike and not _has_four_digits(rows[1:], numeric))
 
 
-def _may_be_table(notes: list[Row], below: list[Row], numeric: list[int]) -> bool:
+def _may_be_table(notes: list[Row], header: Row) -> bool:
     """Whether what was taken for notes has the form of a header and some data."""
-    fitting = [row for row in notes if len(row) == len(below[0]) and all(row)]
-    return any(_holds_data(row, below, numeric) for row in fitting[1:])
+    return sum(len(row) == len(header) > 1 and all(row) for row in notes) > 1
 
 
 def _year_may_be_data(header: Row, below: list[Row], numeric: list[int]) -> bool:

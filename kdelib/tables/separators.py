@@ -78,8 +78,8 @@ def _merit(grid: Grid, separator: str) -> Merit | None:
         return None  # one name over dates or addresses
     misquoted = any(place >= grid.start(top) for place in grid.unclosed[:1])
     headed = counts[top] > 1 and abs(counts[top] - width) <= 1
-    lined_up = not numeric and any("  " in cell for cell in rows[0])
-    punctuated = headed and not (spaced or misquoted or lined_up)
+    prose = not numeric and (counts[-1] != width or any("  " in cell for cell in rows[0]))
+    punctuated = headed and not (spaced or misquoted or prose)
     return Merit(headed, punctuated, numeric, counts[top] == width, len(full))
 
 
@@ -94,7 +94,7 @@ def _is_one_column(sample: bytes, separator: str, decimal: str | None) -> bool:
     if not top or not mostly_amounts(lines[top:]):
         return False
     header, numbers = lines[top - 1], lines[top:]
-    names = split(header.encode(), "," if separator == "," else BLANKS).row(0)
+    names = [name.strip() for name in header.split("," if separator == "," else None)]
     if len(names) == 1 or f'"{header}"\n'.encode() in sample:
         return True
     if any(map(is_name, numbers)) or any(map(is_amount, names)):

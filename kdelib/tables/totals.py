@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kdelib.samples import Array
-from kdelib.tables.cells import Coded
+from kdelib.tables.cells import Coded, blockwise
 from kdelib.tables.grid import Grid
 
 SURE, DOUBTFUL = 3.0, 1.5  # digits
+MOST_COLUMNS = 50  # that are added up
 EDGE = 5  # rows at the foot of a table that may be summaries of those above
 SUMS = r"(grand |sub-? ?)?tota(ls?|al|le|ux)( g[ée]n[ée]ral)?|sum|summ[ae]|suma|totalt|razem|итого"
 SUMS += r"|(ins)?gesamt(summe|ergebnis)?|zwischensumme|zusammen|合计|合計|总计"
@@ -26,7 +27,7 @@ MEAN = re.compile(r"^(average|avg\.?|mean|mittelwert|durchschnitt|moyenne|promed
 
 def check_totals(numbers: list[Array], labels: list[Coded], body: Grid, doubts: list[str]) -> None:
     """Refuse a table that surely has a row of totals, and note one that may have."""
-    numbers = [np.where(np.abs(x) < 1e100, x, 0.0) for x in numbers]  # what is missing adds 0
+    numbers = [blockwise(_summable, column) for column in numbers[:MOST_COLUMNS]]
     digits, row = max(_suspects(numbers, labels, len(body)), default=(0.0, 0))
     if digits < DOUBTFUL:
         return
@@ -34,6 +35,11 @@ def check_totals(numbers: list[Array], labels: list[Coded], body: Grid, doubts: 
     if digits >= SURE:
         raise ValueError(f"{where} looks like totals, not data. Remove it.")
     doubts.append(f"Kept {where} as data, but it may be a row of totals.")
+
+
+def _summable(column: Array) -> Array:
+    """The column with 0 for what is missing, or so large or small that sums would overflow."""
+    return np.where((np.abs(column) < 1e50) & (np.abs(column) > 1e-50), column, 0.0)
 
 
 def _suspects(numbers: list[Array], labels: list[Coded], n: int) -> Iterator[tuple[float, int]]:
@@ -127,7 +133,7 @@ def _step(numbers: Array) -> float:
 def _halves(numbers: list[Array]) -> set[int]:
     """The rows that hold half of some column's sum, as the total of all the others does."""
     rows = set()
-    for column in numbers[:20]:
+    for column in numbers:
         row = int(column.argmax())
         if column[row] > 0 and abs(column.sum() / column[row] - 2) < 0.01:
             rows.add(row)

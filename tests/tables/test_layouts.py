@@ -72,7 +72,8 @@ def test_every_style_under_any_notes(columns, style):
 
 
 @pytest.mark.parametrize(
-    "above", ["", "# ", "#", "My survey of heights\n", "A long note, which goes on\n" * 25 + "\n"]
+    "above",
+    ["", "# ", "#", "My survey of heights\n", "A long note, which, alas, goes on\n" * 25 + "\n"],
 )
 @pytest.mark.parametrize("gap", [" ", "    ", ",", "\t"])
 def test_numbers_that_could_run_together(columns, above, gap):
@@ -91,6 +92,7 @@ def test_numbers_that_could_run_together(columns, above, gap):
         ("| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 5 |", {"a": [1, 3], "b": [2, 5]}),
         ("[kg],[m]\n1,2\n3,5", {"[kg]": [1, 3], "[m]": [2, 5]}),
         ("name,marks\nA,1;2;3\nB,4;5;6", {"name": ["A", "B"], "marks": ["1;2;3", "4;5;6"]}),
+        ("k,25%,50%\nA,1,2\nB,3,5", {"k": ["A", "B"], "25%": [1, 3], "50%": [2, 5]}),
         ("#,v\n1,2\n2,5", {"#": [1, 2], "v": [2, 5]}),
         ("# of cats,v\n1,2\n3,5", {"# of cats": [1, 3], "v": [2, 5]}),
         ("#id\tname\nab\tx\ncd\ty", {"id": ["ab", "cd"], "name": ["x", "y"]}),
@@ -119,6 +121,8 @@ def test_files_that_look_like_something_else(columns, text, expected):
     [
         ("Region,Sales,Costs\n,2020,2020\nN,5,6\nS,7,9", "lines 1 and 2 both look like headers"),
         ("Sales,Costs\n2020,2021\n5,6\n7,9", "lines 1 and 2 both look like headers"),
+        ("who age\nAl unknown\nBo 4\nCy 6\nDi 7", "lines 1 and 2 both look like headers"),
+        ("A,$5\nB,$6\nC,$8", "line 1 should name the columns"),
         ("A,2020\nB,2019\nC,2001", "line 1 should name the columns"),
         ("Gewicht, kg\n60,5\n72,3", "'60,5' under 'Gewicht, kg' may be one number or two"),
         ("a\tb\nx\t1.234\ny\t12.468\nz\t987", r"'1.234' in column 'b' .* \(line 2\)"),
