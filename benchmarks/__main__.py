@@ -15,6 +15,7 @@ GROUPS = [
     "overplotting",
     "transforms",
     "tables",
+    "findings",
     "charts",
     "pages",
     "build",

@@ -70,6 +70,7 @@ def _parser() -> argparse.ArgumentParser:
     add("file", type=Path, help="CSV, TSV or Excel, of at most 500 MB; it may be gzipped")
     add("--x", required=True, metavar="COLUMN", help="a column of numbers")
     add("--y", metavar="COLUMN", help="a second column, to plot against the first")
+    add("--by", metavar="COLUMN", help="a column that names groups, to compare them")
     add("-o", "--output", type=Path, metavar="OUT.html", help="default: NAME-report.html")
     add("--decimal", choices=[".", ","], metavar="MARK", help=". or , if the file leaves doubt")
     add("--sheet", help="a workbook's sheet (default: the first with numbers)")
@@ -135,8 +136,8 @@ def _update(options: argparse.Namespace) -> None:
 def _report(options: argparse.Namespace) -> None:
     from kdelib.book.report import report
 
-    names = [name for name in (options.x, options.y) if name is not None]
-    page = report(options.file, names, options.output, decimal=options.decimal, sheet=options.sheet)
+    how = {"output": options.output, "decimal": options.decimal, "sheet": options.sheet}
+    page = report(options.file, options.x, options.y, options.by, **how)
     print(f"Wrote {page}")
 
 

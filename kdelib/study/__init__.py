@@ -1,12 +1,21 @@
-"""The judgements of the case study, made so that they hold for any table.
+"""A table in, findings out: `examine` judges one or two columns, and `page` reports on them."""
 
-The chapter words them and draws them, and `kdelib report` runs that chapter on a user's file.
-"""
+from kdelib.study.columns import Column, Shape
+from kdelib.study.comparison import Comparison
+from kdelib.study.findings import Findings, examine
+from kdelib.study.groups import Grouping
+from kdelib.study.pairs import Trend
+from kdelib.study.report import page
+from kdelib.study.selection import numerical_columns
 
-from kdelib.study.columns import Column
-from kdelib.study.crowding import crowding
-from kdelib.study.groups import find_groups
-from kdelib.study.scales import scales
-from kdelib.study.selection import select
-
-__all__ = ["Column", "crowding", "find_groups", "scales", "select"]
+__all__ = [
+    "Column",
+    "Comparison",
+    "Findings",
+    "Grouping",
+    "Shape",
+    "Trend",
+    "examine",
+    "numerical_columns",
+    "page",
+]

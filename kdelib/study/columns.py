@@ -1,128 +1,242 @@
-"""One column of a study: what to say of it, and how to fit it into a plot."""
+"""One column: its point masses, its scale, its stray rows, its hills and its peaks."""
 
-import textwrap
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kdelib.bandwidth import select_bandwidth
 from kdelib.density.estimate import kde
-from kdelib.overplotting import jitter
-from kdelib.samples import Array, recording_unit, rounding_error
+from kdelib.lloyd import Labels
+from kdelib.modes import level_tree
+from kdelib.samples import Array, tallied_unit, tally
+from kdelib.study import ties
+from kdelib.study.hills import Landscape, Window, summits, sure, survey
+from kdelib.study.scales import Ladder, Scale, climb, fences, trimmed
+from kdelib.study.ties import Counts, Mask
 
-CELLS = 240  # across a drawn curve
+SPREAD = 1.6  # a rounded value is spread over a triangle that reaches this many steps each way
+# Multiples of these, less their whole parts, cover the unit interval evenly and out of step.
+IRRATIONAL = np.sqrt([[2, 3, 5], [7, 11, 13]])
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """A column's distinct values on its suggested scale, as the search for groups sees them."""
+
+    places: Array
+    steps: Array  # as `ties.steps` gives them
+    weights: Array  # of one row: under 1 in a point mass
+    piled: Mask  # which are point masses that have no part in any hill
+    copies: float
+
+    @property
+    def listed(self) -> bool:
+        """Whether the rows keep to a list of values, as fares do, so that gaps mean little."""
+        return len(self.places) < 8 or self.copies == ties.MOST_REPEATS
+
+    def points(self, index: Labels, side: int = 0) -> tuple[Array, Array]:
+        """The rows with those values, as weighted points that fill their rounding evenly."""
+        parts = max(1, 20_000 // len(index))
+        index = np.repeat(index, parts)
+        a, b, c = (np.modf(np.arange(len(index)) * root)[0] for root in IRRATIONAL[side])
+        fine, coarse, share = (part[index] for part in self.steps)
+        places = self.places[index] + SPREAD * np.where(c < share, coarse, fine) * (a - b)
+        return places, self.weights[index] / parts
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A density estimate of a column as recorded, bar its point masses.
+
+    Attributes
+    ----------
+    bandwidth : float
+        The default choice of h, widened if the values are rounded or heaped more coarsely.
+    bounds : (float or None, float or None)
+        Where the curve is folded back, because the values crowd against 0, 1 or 100.
+    peaks : tuple of float
+        The peaks that stand out by more than chance would make them, from left to right.
+    bumps : tuple of float
+        Other peaks that the eye would notice, which could be chance.
+    plateau : (float, float) or None
+        The ends of the top, if it is too broad for one peak to describe it.
+    """
+
+    bandwidth: float
+    bounds: tuple[float | None, float | None]
+    peaks: tuple[float, ...]
+    bumps: tuple[float, ...]
+    plateau: Window | None
+    values: Array = field(repr=False)
+    counts: Counts = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A name and its finite values, of which at least two differ.
+    """What `examine` finds in one column.
 
-    Examples
-    --------
-    >>> column = Column("Stars", np.array([1.0, 2, 2, 3, 5]))
-    >>> column.unit, column.commonest
-    (1.0, (2.0, 0.4))
+    Attributes
+    ----------
+    name, sign : str
+        As the table spells it, and any sign written beside its numbers, such as $ or %.
+    values : ndarray
+        The rows that were used, sorted by x and then by y.
+    peaks : tuple of float
+        Where the density estimate has its peaks, in the data's units. A column of few values is
+        not smoothed, and has none.
+    power : float
+        The suggested rung of the ladder: 1 as recorded, and 0 the logarithm or its stand-in.
+    masses : dict
+        The rows at each point mass, or at every value if there are only a few.
+    unit : float
+        The step to which the values were rounded, or 0.
+    strays : int
+        The rows that lie far from all others, even on the suggested scale.
+    groups : int
+        How many separate groups this column shows alone; 1 means none.
+    shape, ladder
+        The estimate and the skewness on each scale, or None for a column of few values.
     """
 
     name: str
-    values: Array
+    sign: str
+    values: Array = field(repr=False)
+    peaks: tuple[float, ...]
+    power: float
+    masses: dict[float, int]
+    unit: float
+    strays: int
+    groups: int
+    shape: Shape | None = field(repr=False)
+    ladder: Ladder | None = field(repr=False)
+    distinct: Array = field(repr=False)
+    index: Labels = field(repr=False)  # of each row's value among the distinct ones
+    shown: Mask = field(repr=False)  # which distinct values are no strays
+    spread: Spread = field(repr=False)
+    landscape: Landscape = field(repr=False)
 
     @property
-    def label(self) -> str:
-        """The name, short enough for an axis."""
-        first, *rest = textwrap.wrap(self.name, 34) or [""]
-        return first + "…" * bool(rest)
+    def scale(self) -> Scale:
+        """The suggested scale."""
+        return self.ladder.suggested if self.ladder else Scale()
 
-    @cached_property
-    def tally(self) -> tuple[Array, NDArray[np.intp]]:
-        """The distinct values in order, and how often each occurs."""
-        return np.unique(self.values, return_counts=True)
+    def window(self, scale: Scale | None = None) -> Window:
+        """The ends of an axis that holds all but the strays, on a scale or else as recorded."""
+        places = (scale or Scale())(self.distinct[self.shown])
+        rounding = self.unit / 2 if scale in (None, Scale()) else 0
+        return padded(np.nanmin(places) - rounding, np.nanmax(places) + rounding)
 
-    @property
-    def commonest(self) -> tuple[float, float]:
-        """The most frequent value, and its share of the rows."""
-        values, counts = self.tally
-        return float(values[counts.argmax()]), float(counts.max() / counts.sum())
 
-    @cached_property
-    def unit(self) -> float:
-        """The step of the grid on which all the values lie, or 0."""
-        return recording_unit(self.tally[0])
+def padded(low: float, high: float) -> Window:
+    """A range with a little room at each end."""
+    return float(low - 0.04 * (high - low)), float(high + 0.04 * (high - low))
 
-    @cached_property
-    def quantiles(self) -> dict[int, float]:
-        """Some percentiles. Each is a value that occurs, bar a median that falls between two."""
-        ranks = [0, 2, 25, 75, 98, 100]
-        found = np.quantile(self.values, np.divide(ranks, 100), method="nearest").tolist()
-        return dict(zip(ranks, found, strict=True)) | {50: float(np.median(self.values))}
 
-    @cached_property
-    def shown(self) -> NDArray[np.bool_]:
-        """Which rows a plot can hold without crushing the rest: all but the far outliers."""
-        low, high = self.quantiles[2], self.quantiles[98]
-        reach = 1.5 * (high - low) if high - low > 1000 * rounding_error(high) else np.inf
-        return (low - reach <= self.values) & (self.values <= high + reach)
+def index_of(values: Array) -> tuple[Array, Counts, Labels]:
+    """The distinct values, how often each occurs, and which of them each row holds."""
+    order, index = np.argsort(values), np.empty(len(values), np.intp)
+    distinct, counts = tally(values[order])
+    index[order] = np.repeat(np.arange(len(counts)), counts)
+    return distinct, counts, index
 
-    @cached_property
-    def window(self) -> tuple[float, float]:
-        """The ends of an axis that holds the shown rows, jittered or not."""
-        inside = self.values[self.shown]
-        margin = self.unit / 2 + 0.04 * np.ptp(inside)
-        return float(inside.min() - margin), float(inside.max() + margin)
 
-    @property
-    def outside(self) -> NDArray[np.bool_]:
-        """Which rows lie beyond the window."""
-        return (self.values < self.window[0]) | (self.values > self.window[1])
+def describe(name: str, sign: str, distinct: Array, counts: Counts, index: Labels) -> Column:
+    """Judge a column, given as `index_of` returns it."""
+    unit, few = tallied_unit(distinct, counts), ties.is_few_valued(counts)
+    rest = counts if few else ties.without_masses(distinct, counts, unit)
+    piled = (rest < counts) | few
+    if rest.sum() < counts.sum():
+        unit = tallied_unit(distinct[rest > 0], rest[rest > 0])
+    ordered = np.repeat(distinct, rest)
+    ladder = None if few else climb(ordered, distinct[piled].min(initial=np.inf))
+    scale = ladder.suggested if ladder else Scale()
+    spread = _spread(distinct, counts, rest, unit, scale)
+    landscape, (low, high) = _search(spread, counts, rest)
+    shown = ((low <= spread.places) & (spread.places <= high)) | (piled & (counts > 4))
+    shape = None if few else _shape(distinct[shown], rest[shown], unit, scale, landscape, spread)
+    return Column(
+        name=name,
+        sign=sign,
+        values=distinct[index],
+        peaks=shape.peaks if shape else (),
+        power=scale.power,
+        masses=dict(zip(distinct[piled].tolist(), counts[piled].tolist(), strict=True)),
+        unit=unit,
+        strays=int(counts[~shown].sum()),
+        groups=len(landscape.tops),
+        shape=shape,
+        ladder=ladder,
+        distinct=distinct,
+        index=index,
+        shown=shown,
+        spread=spread,
+        landscape=landscape,
+    )
 
-    @cached_property
-    def unrounded(self) -> Array:
-        """The values jittered within their rounding cells, and no more negative than before."""
-        seed = list(self.name.encode())  # two columns must not shake in step
-        shaken = jitter(self.values, self.unit, rng=np.random.default_rng(seed))
-        return np.abs(shaken) if self.quantiles[0] >= 0 else shaken
 
-    @cached_property
-    def bandwidth(self) -> float:
-        """The default choice of h, for the rows that are shown."""
-        return select_bandwidth(self.values[self.shown])
+def _spread(distinct: Array, counts: Counts, rest: Counts, unit: float, scale: Scale) -> Spread:
+    places = scale(distinct)
+    rest = np.where(np.isnan(places), 0, rest)
+    rest = np.minimum(rest, np.partition(rest, -2)[-2])  # no one value makes a hill
+    steps, live = np.zeros((3, len(rest))), rest > 0
+    steps[:, live] = ties.steps(places[live], rest[live])
+    steps[:2] = np.fmax(steps[:2], scale(distinct + unit) - places)
+    copies = ties.repeats(distinct[live], rest[live], unit)
+    return Spread(places, steps, rest / counts, ~live, copies)
 
-    @cached_property
-    def bounds(self) -> tuple[float | None, float | None]:
-        """Natural limits (0, and then 1 or 100) that the values come close to but respect."""
-        least, most = self.quantiles[0], self.quantiles[100]
-        if least < 0:
-            return None, None
-        top = next((limit for limit in (1, 100) if most <= limit), np.inf)
-        near = [np.mean(np.abs(self.values - end) < self.bandwidth) > 0.02 for end in (0, top)]
-        return 0 if near[0] else None, top if near[1] else None
 
-    def curve(self, h: float) -> tuple[Array, Array]:
-        """The density across the window, averaged over narrow cells so that no spike is lost."""
-        low, high = self.window
-        values, counts = self.tally
-        near = (low - 5 * h < values) & (values < high + 5 * h)
-        h = max(h, (high - low) / CELLS / 20)  # a narrower kernel would draw the same
-        x, y = kde(values[near], weights=counts[near], bandwidth=h, bounds=self.bounds).grid()
-        areas = np.r_[0, np.cumsum(np.diff(x) * (y[1:] + y[:-1]) / 2)]
-        edges, step = np.linspace(low, high, CELLS + 1, retstep=True)
-        shares = np.diff(np.interp(edges, x, areas)) * counts[near].sum() / counts.sum()
-        return edges[:-1] + step / 2, shares / step
+def _search(spread: Spread, counts: Counts, rest: Counts) -> tuple[Landscape, Window]:
+    """The hills within the fences, or within wider ones if those take in another group."""
+    ordered = np.repeat(spread.places, np.where(np.isnan(spread.places), 0, rest))
+    points, weights = spread.points(np.repeat(np.arange(len(counts)), counts))
+    windows, tries = [], []
+    for share in (0.02, min(0.02, 4 / len(ordered))):
+        low, high = fences(trimmed(ordered, share))
+        inside = ordered[(low <= ordered) & (ordered <= high)]
+        if (ends := (float(inside[0]), float(inside[-1]))) not in windows:
+            windows.append(ends)
+            tries.append(survey([points], weights, [padded(*ends)], spread.copies, spread.listed))
+    return max(zip(tries, windows, strict=True), key=lambda tried: len(tried[0].tops))
 
-    def peaks(self, h: float, curve: tuple[Array, Array] | None = None) -> Array:
-        """Where `curve(h)` has a peak that stands out by a tenth of the highest, to within h."""
-        from scipy.signal import find_peaks
 
-        x, y = curve or self.curve(h)
-        places = x[find_peaks(np.r_[0, y, 0], prominence=y.max() / 10)[0] - 1]
-        return np.round(places, -int(np.floor(np.log10(max(h, x[1] - x[0]))))) + 0.0  # not -0
+def _shape(
+    values: Array, counts: Counts, unit: float, scale: Scale, hills: Landscape, spread: Spread
+) -> Shape:
+    values, counts = values[counts > 0], counts[counts > 0]
+    ordered = np.repeat(values, counts)
+    h = max(select_bandwidth(ordered), 0.6 * max(unit, _coarseness(values, counts)))
+    bounds = _bounds(ordered, h, unit)
+    x, y = kde(values, weights=counts, bandwidth=h, bounds=bounds).grid()
+    rows = y * len(ordered) * h * np.sqrt(2 * np.pi)  # under a kernel of height 1
+    tree = level_tree(y)
+    seen = tree.peaks[tree.tops - tree.joins >= y.max() / 10, 0]
+    width = h / max(np.ptp(trimmed(ordered, 0.02)), 6 * h)
+    tops = np.intersect1d(seen, summits(rows, spread.copies, depth=1, errors=sure(width)))
+    places = x.clip(values[0], values[-1])
+    if len(hills.tops) > 1:
+        highest = np.unique(hills.label([scale(places[tree.peaks[:, 0]])]), return_index=True)[1]
+        tops = np.union1d(tops, tree.peaks[highest, 0])
+    low, high = places[y >= 0.75 * y.max()][[0, -1]].tolist()
+    broad = len(tops) == 1 and np.mean((low <= ordered) & (ordered <= high)) > 0.75
+    peaks, bumps = (tuple(np.unique(places[i]).tolist()) for i in (tops, np.setdiff1d(seen, tops)))
+    return Shape(h, bounds, peaks, bumps, (low, high) if broad else None, values, counts)
 
-    def text(self, value: float) -> str:
-        """A value with enough digits to place it among the others."""
-        q = self.quantiles
-        spread = q[75] - q[25] if q[75] - q[25] > 1e-12 * abs(q[75]) else q[100] - q[0]
-        digits = 3 + int(np.ceil(np.log10(max(1, abs(value) / spread))))
-        whole = 100 <= abs(value) < 10.0**15 and digits <= len(f"{abs(value):.0f}")
-        return f"{value:,.0f}" if whole else f"{value:,.{digits}g}"
+
+def _coarseness(values: Array, counts: Counts) -> float:
+    """The step that all but a tenth of the middle half of the rows were recorded to, or finer."""
+    fine, coarse, share = ties.steps(values, counts)
+    middle = np.diff(np.r_[0, counts.cumsum() / counts.sum()].clip(0.25, 0.75))
+    some = middle * (coarse > 0) > 0
+    steps = np.r_[0, fine[some], coarse[some]]
+    weights = np.r_[middle[~some].sum(), (middle * (1 - share))[some], (middle * share)[some]]
+    return float(np.quantile(steps, 0.9, weights=weights, method="inverted_cdf"))
+
+
+def _bounds(ordered: Array, h: float, unit: float) -> tuple[float | None, float | None]:
+    """Natural limits (0, and then 1 or 100) that the values crowd against but respect."""
+    if ordered[0] < 0:
+        return None, None
+    top = next((limit for limit in (1, 100) if ordered[-1] <= limit), np.inf)
+    low = -unit / 2 if ordered[0] == 0 else 0  # a count of 0 has a whole cell, as 1 has
+    near = np.searchsorted(ordered, [h, top - h]) / len(ordered)
+    return low if near[0] > 0.02 else None, top if near[1] < 0.98 else None

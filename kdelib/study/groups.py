@@ -1,88 +1,87 @@
-"""Are there groups? Cut the data into pieces by k-means, and rejoin those with no valley between.
+"""Groups: the hills of either column alone, or of the pair, whichever shows the most."""
 
-The gap statistic would not do for an unknown table, for it can take a long tail for a cluster.
-"""
-
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from kdelib.clustering.k_means import kmeans
-from kdelib.lloyd import Labels, Points, assign, squared_distances
-
-MOST_PIECES = 8
-MOST_POINTS = 3_000  # a random choice of this many is judged
-CHANCE = 0.001  # of a valley as deep, if the density is level
+from kdelib.lloyd import Labels
+from kdelib.samples import Array
+from kdelib.study.columns import Column, padded
+from kdelib.study.hills import Landscape, survey
 
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """The centres of some pieces, the pairs that touch, and the group that each piece joins."""
+    """The groups that `examine` finds.
 
-    centers: Points
-    links: Labels
-    groups: Labels
-    spread: Points
-
-    @property
-    def count(self) -> int:
-        """The number of groups."""
-        return int(self.groups.max()) + 1
-
-    def label(self, points: Points) -> Labels:
-        """The group of each point."""
-        return self.groups[assign(points / self.spread, self.centers / self.spread)]
-
-
-def find_groups(points: Points) -> dict[int, Grouping]:
-    """A grouping of (n, d) points for each number of pieces, with the columns standardised.
-
-    Examples
-    --------
-    >>> points = np.r_[0:20, 100:120].reshape(-1, 1)
-    >>> [grouping.count for grouping in find_groups(points).values()][:3]
-    [1, 2, 2]
+    Attributes
+    ----------
+    seen_in : tuple of int
+        The column that shows them, 0 for x or 1 for y, or both if it takes the pair.
+    sizes : tuple of int
+        The rows in each group, from left to right.
+    medians : tuple of tuple of float
+        For each group, the median of each column.
+    labels : ndarray
+        The group of each of the columns' `values`, or -1 for a row that was set aside.
     """
-    from scipy.sparse.csgraph import connected_components
 
-    rng = np.random.default_rng(0)
-    some = points[rng.choice(len(points), min(len(points), MOST_POINTS), replace=False)]
-    spread = np.where(np.ptp(some, axis=0) > 0, some.std(axis=0), 1)
-    some, found = some / spread, {}
-    most = min(MOST_PIECES, max(2, len(some) // 4), len(np.unique(some, axis=0)))
-    for k in range(1, most + 1):
-        pieces, touch = kmeans(some, k, rng=rng, restarts=3), np.zeros((k, k))
-        for i, j in _neighbors(pieces.centers):
-            touch[i, j] = not has_valley(some, pieces.centers[i], pieces.centers[j])
-        groups = connected_components(touch, directed=False)[1].astype(np.intp)
-        found[k] = Grouping(pieces.centers * spread, np.argwhere(touch), groups, spread)
+    seen_in: tuple[int, ...]
+    sizes: tuple[int, ...]
+    medians: tuple[tuple[float, ...], ...]
+    labels: Labels = field(repr=False)
+
+
+def find_groups(columns: Sequence[Column]) -> Grouping | None:
+    """The groups, if there are any. The pair is preferred to one column if it shows as many."""
+    side = int(np.argmax([column.groups for column in columns]))
+    best, seen_in = columns[side], (side,)
+    planes = _planes(*columns) if sum(column.shape is not None for column in columns) == 2 else []
+    plane, places = max(planes, key=lambda found: len(found[0].tops), default=(best.landscape, []))
+    if places and len(plane.tops) >= max(2, best.groups):
+        return _grouping(columns, (0, 1), plane.label(places))
+    if best.groups == 1:
+        return None
+    return _grouping(columns, seen_in, best.landscape.label([best.spread.places])[best.index])
+
+
+def _planes(*pair: Column) -> list[tuple[Landscape, list[Array]]]:
+    """The pair's landscape, with the rows' places on it: upright, and along the diagonals.
+
+    The diagonals suit groups that lie side by side in a slanting cloud.
+    """
+    windows = [column.landscape.windows[0] for column in pair]
+    (x, x_weights), (y, y_weights) = (c.spread.points(c.index, i) for i, c in enumerate(pair))
+    places = [column.spread.places[column.index] for column in pair]
+    parts = len(x) // len(places[0])
+    weights = x_weights * y_weights * parts
+    evidence = max(c.spread.copies for c in pair), any(c.spread.listed for c in pair)
+    found = [(survey([x, y], weights, windows, *evidence), places)]
+    inside = np.all([(a <= p) & (p <= b) for p, (a, b) in zip(places, windows, strict=True)], 0)
+    if inside.sum() > 1 and all(sizes := [p[inside].std() for p in places]):
+        turned, places = _turned([x, y], sizes), _turned(places, sizes)
+        kept = np.repeat(inside, parts)
+        windows = [padded(p[kept].min(), p[kept].max()) for p in turned]
+        if all(high - low > 1e-6 * max(1, abs(high)) for low, high in windows):
+            found.append((survey(turned, weights * kept, windows, *evidence), places))
     return found
 
 
-def _neighbors(centers: Points) -> list[tuple[int, int]]:
-    """The pairs whose midpoint has no nearer centre."""
-    d = squared_distances(centers, centers)
-    pairs = combinations(range(len(centers)), 2)
-    return [(i, j) for i, j in pairs if np.all(d[i] + d[j] >= d[i, j])]
+def _turned(places: Sequence[Array], sizes: Sequence[float]) -> list[Array]:
+    u, v = places[0] / sizes[0], places[1] / sizes[1]
+    return [u + v, u - v]
 
 
-def has_valley(points: Points, a: Points, b: Points) -> bool:
-    """Whether, on the way from a to b, the points thin to under half of what lies on each side.
-
-    The counts must be beyond chance. For a handful of points, a very wide gap will do instead.
-    """
-    from scipy.special import bdtr
-
-    along = (points - a) @ (b - a) / np.sum((b - a) ** 2)  # 0 at a, and 1 at b
-    aside = np.linalg.norm(points - a - np.outer(along, b - a), axis=1) / np.linalg.norm(b - a)
-    along = along[(aside <= 0.5) & (np.abs(along - 0.5) < 1)]
-    counts = np.sum(np.abs(along[:, None] - np.linspace(0, 1, 9)) <= 1 / 8, axis=0)
-    for stop in range(1, 8):
-        valley, hill = counts[stop], min(counts[:stop].max(), counts[stop + 1 :].max())
-        if valley < hill / 2 and bdtr(valley, valley + hill, 0.5) < CHANCE:
-            return True
-    first, second = along[along < 0.5], along[along >= 0.5]
-    if min(len(first), len(second)) < 5:
-        return False
-    return bool(second.min() - first.max() > 1.5 * (np.ptp(first) + np.ptp(second)))
+def _grouping(columns: Sequence[Column], seen_in: tuple[int, ...], labels: Labels) -> Grouping:
+    """Number the hills from left to right, and sum each up. A point mass is in no hill."""
+    for side in seen_in:
+        labels = np.where(columns[side].spread.piled[columns[side].index], -1, labels)
+    members = [np.flatnonzero(labels == hill) for hill in range(labels.max() + 1)]
+    found = [(tuple(float(np.median(c.values[m])) for c in columns), m) for m in members if len(m)]
+    found.sort(key=lambda group: group[0][seen_in[0]])
+    numbers = np.full(len(labels), -1)
+    for number, (_, rows) in enumerate(found):
+        numbers[rows] = number
+    sizes, medians = tuple(len(rows) for _, rows in found), tuple(mid for mid, _ in found)
+    return Grouping(seen_in, sizes, medians, numbers)
