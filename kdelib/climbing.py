@@ -82,7 +82,7 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
     r"""Cluster points by the mode of the Gaussian KDE that each one climbs to.
 
     A step is $x \leftarrow \sum_i K((x - x_i)/h) \, x_i \big/ \sum_i K((x - x_i)/h)$. The number of
-    clusters follows from $h$. Above 500 points, neighbours within a fraction of $h$ (half at most)
+    clusters follows from $h$. Above 500 points, neighbours within $h$ or a fraction of it
     climb together, so a point about that near a border may land on its other side.
 
     Parameters
@@ -109,18 +109,7 @@ def mean_shift(points: ArrayLike, *, bandwidth: ArrayLike | None = None) -> Mean
     given = as_floats(points, "points").copy()
     rows = complete_points(given)
     data, origin, h = _in_bandwidths(rows, bandwidth)
-    if len(data) <= MOST_EXACT:
-        cells, weights, cell_of = merge(data, 1e-6)
-        leaders = np.arange(len(cells))
-    else:
-        width = 1 / 16 if len(h) == 1 else 1 / 4 if len(data) <= 20_000 else 1 / 2
-        cells, weights, cell_of = merge(data, width)
-        if len(cells) > (most := MOST_CELLS if len(h) <= 2 else MOST_CELLS // 20):
-            raise ValueError(
-                f"points must fill at most {most:,} cells of {width} bandwidths; got "
-                f"{len(cells):,}. Pass a wider bandwidth or a subsample, or transform a long tail."
-            )
-        leaders = follow_uphill(cells, weights, width if len(h) <= 2 else min(len(h) / 3, 4))
+    cells, weights, cell_of, leaders = _cells(data)
     starts, start_of = np.unique(leaders, return_inverse=True)
     ends, _, end_of = merge(climb(cells[starts], cells, weights), 0.01)
     same = np.empty(len(ends), dtype=np.intp)
@@ -202,6 +191,24 @@ def _in_bandwidths(rows: Rows, bandwidth: ArrayLike | None) -> tuple[Points, Arr
     if (np.ptp(rows.ranges, axis=1) / 1e12 > h).any():
         raise ValueError(f"bandwidth must be at least 1e-12 of the points' range; got {h}.")
     return data / h, origin, h
+
+
+def _cells(data: Points) -> tuple[Points, Array, Labels, Labels]:
+    """What `merge` makes of the points, and the cell that is to climb for each cell."""
+    n, d = data.shape
+    if n <= MOST_EXACT:
+        cells, weights, cell_of = merge(data, 1e-6)
+        return cells, weights, cell_of, np.arange(len(cells))
+    most = MOST_CELLS if d <= 2 else MOST_CELLS // 20
+    for width in (1 / 16 if d == 1 else 1 / 4 if n <= 20_000 else 1 / 2, 1):
+        cells, weights, cell_of = merge(data, width)
+        if len(cells) <= most:
+            stride = width if d <= 2 else min(d / 3, 4)  # neighbours are further off in more axes
+            return cells, weights, cell_of, follow_uphill(cells, weights, stride)
+    raise ValueError(
+        f"points must fill at most {most:,} cells a bandwidth wide; got {len(cells):,}. "
+        "Pass a wider bandwidth or a subsample, or transform a long tail."
+    )
 
 
 def _width(column: Array, d: int, method: str | None) -> float:
@@ -297,20 +304,21 @@ def join_chance_modes(modes: Points, labels: Labels, points: Points, weights: Ar
     It is spared if it stands `apart` both from that neighbour and from the largest cluster.
     """
     sizes, labels = np.bincount(labels, weights, len(modes)), labels.copy()
-    waiting = sizes > 0
+    waiting, before = sizes > 0, np.count_nonzero(sizes)
     while waiting.sum() > 1:
         small = np.where(waiting, sizes, np.inf).argmin()
         waiting[small] = False
         squares = squared_distances(modes[[small]], points)[0]
         nearest = np.where(waiting[labels], squares, np.inf).argmin()
         own, rivals = labels == small, (labels[nearest], (sizes * waiting).argmax())
-        tail = np.linalg.norm(modes[small] - modes[rivals[1]]) * 0.7  # gaps grow along a long one
+        tail = np.linalg.norm(modes[small] - modes[rivals[0]]) * 0.7  # gaps grow along a long one
         if np.sqrt(squares[nearest]) > max(tail, REACH + np.sqrt(points.shape[1])):
             continue  # a stray
         if not all(apart(points, weights, own, labels == rival) for rival in rivals):
             labels[own] = rivals[0]
             sizes[rivals[0]] += sizes[small]
-    return labels
+    settled = len(np.unique(labels)) == before  # or else some gaps may since have been filled
+    return labels if settled else join_chance_modes(modes, labels, points, weights)
 
 
 def apart(points: Points, weights: Array, first: Mask, second: Mask) -> bool:

@@ -108,3 +108,10 @@ def test_many_or_unevenly_spaced_groups_are_found_by_default(centers):
     means = np.repeat(centers, 30, axis=0)
     found = mean_shift(np.random.default_rng(0).normal(means))
     assert found.sizes.tolist() == [30] * len(centers)
+
+
+def test_a_long_tail_is_one_cluster_but_a_far_point_is_its_own():
+    random = np.random.default_rng(0)
+    assert len(mean_shift(random.lognormal(size=(2000, 2))).modes) == 1
+    x = np.r_[random.normal(size=200), random.normal(1000, 1, 100), 1100]
+    assert mean_shift(x).sizes.tolist() == [200, 100, 1]
