@@ -120,7 +120,9 @@ def _match_digits(total: float, parts: Array, rounded: bool) -> float:
     digits = np.log10(
         max(float(np.linalg.norm(parts)), abs(total)) / (step if exact else step + 2 * slack)
     )
-    towering = 0.3 * min(len(parts) - 2, 10) if (parts > 0).all() else 0.0  # over so many others
+    towering = 0.0  # one row seldom outweighs many others, though a long tail can do it
+    if (parts > 0).all():
+        towering = 0.3 * min(len(parts) - 2, 3) + (total > 8 * parts.max())
     return float(max(digits + towering, 0.1))
 
 

@@ -53,7 +53,14 @@ def test_a_sum_by_chance_is_data(columns, text):
     assert {len(column) for column in columns(text).values()} == {text.count("\n")}
 
 
-@pytest.mark.parametrize("text", ["v\n120\n340\n95\n555", "firm,v\nTotal,100\nShell,120\nBP,95"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "v\n120\n340\n95\n555",
+        "firm,v\nTotal,100\nShell,120\nBP,95",
+        "v\n37\n9\n6\n4\n3\n2\n2\n2" + "\n1" * 9,
+    ],
+)
 def test_a_doubtful_row_is_kept_and_named(columns, text):
     with pytest.warns(TableWarning, match="may be a row of totals"):
         assert len(columns(text)["v"]) == text.count("\n")
