@@ -72,7 +72,9 @@ def _names_in_note(note: Row, rows: list[Row], top: int, numeric: list[int]) -> 
     if len(names) != len(rows[0]) or marks(names[-1]):
         return []
     if numeric:
-        return names if _holds_data(rows[top], rows[top + 1 :], numeric) else []
+        named = any(map(is_name, _pick(rows[top], numeric))) or len(rows[top]) != len(rows[-1])
+        years = _are_years(rows[top], rows[top + 1 :], numeric)
+        return [] if named or years else names
     return names if len(note) > 1 and not note[0].startswith("# ") else []  # among words alone
 
 

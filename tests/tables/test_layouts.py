@@ -93,6 +93,7 @@ def test_numbers_that_could_run_together(columns, above, gap):
         ("[kg],[m]\n1,2\n3,5", {"[kg]": [1, 3], "[m]": [2, 5]}),
         ("name,marks\nA,1;2;3\nB,4;5;6", {"name": ["A", "B"], "marks": ["1;2;3", "4;5;6"]}),
         ("k,25%,50%\nA,1,2\nB,3,5", {"k": ["A", "B"], "25%": [1, 3], "50%": [2, 5]}),
+        ("# c v\nA nan\nB 2\nC 5", {"c": ["A", "B", "C"], "v": [None, 2, 5]}),
         ("#,v\n1,2\n2,5", {"#": [1, 2], "v": [2, 5]}),
         ("# of cats,v\n1,2\n3,5", {"# of cats": [1, 3], "v": [2, 5]}),
         ("#id\tname\nab\tx\ncd\ty", {"id": ["ab", "cd"], "name": ["x", "y"]}),
