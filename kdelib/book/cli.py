@@ -64,6 +64,11 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", nargs="?", type=Path, default=".", help="the course's folder")
     add("--take", action="append", default=[], metavar="FILE", help="renew it even if edited")
 
+    add = command(_homework, "Write a student's notebook and an Otter autograder.").add_argument
+    add("chapters", nargs="+", metavar="CHAPTER", help="such as kernels, or a chapter's file")
+    add("--only", default="", metavar="a,b", help="which exercises, by label (default: all)")
+    add("-o", "--output", type=Path, metavar="FOLDER", help="default: homework/CHAPTER")
+
     add = command(
         _report, "Write a page of findings on one or two columns of a table."
     ).add_argument
@@ -131,6 +136,14 @@ def _update(options: argparse.Namespace) -> None:
     with alone_in(course := locate(options.folder)[0]):
         for step in update_course(course, options.take):
             print(step)
+
+
+def _homework(options: argparse.Namespace) -> None:
+    from kdelib.book.course.homework import homework
+
+    folder = homework(options.chapters, options.only.replace(",", " ").split(), options.output)
+    print(f"Wrote {folder / 'student'}, to hand out.")
+    print(f"Wrote {folder / 'autograder.zip'}, for Gradescope. It holds the answers.")
 
 
 def _report(options: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@
 local SOURCE = {
   require("solutions").mark,
   require("conditions").settle,
-  function(document) return require("exercises").gather(document, require("solutions").withheld(document.meta)) end,
+  require("exercises").gather,
   require("solutions").withhold,
   require("outputs").tidy,
 }

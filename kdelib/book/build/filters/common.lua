@@ -45,6 +45,13 @@ function common.read_json(path)
   return value
 end
 
+function common.write(path, text)
+  pandoc.system.make_directory(pandoc.path.directory(path), true)
+  local file = assert(io.open(path, "wb"))
+  file:write(text)
+  file:close()
+end
+
 -- The page that Quarto is rendering, as _quarto.yml lists it.
 function common.page()
   return (pandoc.path.make_relative(quarto.doc.input_file, quarto.project.directory):gsub("\\", "/"))

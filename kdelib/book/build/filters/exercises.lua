@@ -1,56 +1,89 @@
 -- Lays out the questions of `kdelib.exercises.ask`, which a cell hands over as a block of JSON.
 -- `gather` runs before solutions are withheld, and one of the layouts after.
 
+local common = require("common")
 local M = {}
-local FORMAT = "kdelib-ask"
 
-local function questions_in(element)
-  local asked
-  element:walk({ RawBlock = function(block) if block.format == FORMAT then asked = pandoc.json.decode(block.text, false) end end })
+local function starter(part)
+  return pandoc.CodeBlock(part.starter, { class = "python" })
+end
+
+-- The questions that a cell, or an output with no cell around it, hands over.
+local function questions_from(block)
+  local asked, code = nil, ""
+  pandoc.Blocks({ block }):walk({
+    RawBlock = function(raw) asked = raw.format == "kdelib-ask" and pandoc.json.decode(raw.text, false) or asked end,
+    CodeBlock = function(source) code = common.is(source, "cell-code") and "\n" .. source.text or code end,
+  })
+  local kind = code:match("\nask%(%s*(%a+)%(")
+  if not asked and (kind == "Number" or kind == "Choice" or kind == "Code") then
+    common.refuse("A call of `ask` has no effect. End its cell with it, and leave the cell's output on.")
+  end
   return asked
 end
 
 -- Built from what is public, so that nothing secret can be left in by oversight.
 local function without_answers(asked)
-  local parts = {}
-  for i, part in ipairs(asked.parts) do
-    parts[i] = { kind = part.kind, label = part.label, options = part.options, starter = part.starter, key = part.open_key, uses = part.open_uses }
-  end
+  local parts = pandoc.List(asked.parts):map(function(part)
+    return {
+      kind = part.kind, label = part.label, options = part.options, starter = part.starter, variable = part.variable,
+      key = part.open_key, uses = part.open_uses,
+    }
+  end)
   return { parts = parts, hint = "", withheld = true }
 end
 
+-- Where a student puts an answer. No two exercises share a name, since an autograder looks last.
+local function name_variables(asked, exercise)
+  local stem = exercise:gsub("^exr%-", ""):gsub("%W", "_"):gsub("^%d", "q%0")
+  for i, part in ipairs(asked.parts) do part.variable = part.kind == "code" and part.label or stem .. "_" .. i end
+  return asked
+end
+
+-- The starter is in the open, for the build looks there for the names and files that it needs.
+local function carrier(asked)
+  local code = pandoc.List(asked.parts):filter(function(part) return part.starter end)
+  return pandoc.Div(code:map(starter), { class = "kde-ask", asked = pandoc.json.encode(asked) })
+end
+
 -- Moves each set of questions into the exercise before it, and drops the cell that asked them.
-function M.gather(document, withheld)
-  local found, current = {}, nil
+-- The keys are noted for homework.py, outside the site.
+function M.gather(document)
+  local found, current, withheld = {}, nil, require("solutions").withheld(document.meta)
+  local function take(block)
+    local asked = questions_from(block)
+    if not asked then return nil end
+    if not current then common.refuse("`ask` must come after its exercise, a div such as ::: {#exr-name}.") end
+    if found[current] then common.refuse(current .. " has two calls of `ask`. Put all its questions in one.") end
+    found[current] = name_variables(asked, current)
+    return {}, false
+  end
   document = document:walk({
     traverse = "topdown",
+    RawBlock = take,
     Div = function(div)
       if div.identifier:match("^exr%-") then current = div.identifier end
-      local asked = div.classes:includes("cell") and questions_in(div)
-      if not asked then return nil end
-      if not current then error("`ask` must come after its exercise, a div such as ::: {#exr-name}") end
-      if found[current] then error(current .. " has two calls of `ask`. Put all its questions in one.") end
-      found[current] = asked
-      return {}, false
+      if div.classes:includes("cell") then return take(div) end
     end,
   })
+  common.write(common.note(common.page() .. ".keys.json"), pandoc.json.encode(found))
   return document:walk({
     Div = function(div)
       local asked = found[div.identifier]
       if not asked then return nil end
-      div.content:insert(pandoc.RawBlock(FORMAT, pandoc.json.encode(withheld and without_answers(asked) or asked)))
+      div.content:insert(carrier(withheld and without_answers(asked) or asked))
       return div
     end,
-  }), found
+  })
 end
 
 local function laid_out(document, layout)
   return document:walk({
     Div = function(div)
-      local asked = div.identifier:match("^exr%-") and questions_in(div)
-      if not asked then return nil end
-      div.content = div.content:walk({ RawBlock = function(block) return block.format == FORMAT and {} or nil end })
-      div.content:extend(layout(asked, div))
+      local last = div.content[#div.content]
+      if not common.is(last, "kde-ask") then return nil end
+      div.content:remove()
+      div.content:extend(layout(pandoc.json.decode(last.attributes.asked, false), div))
       return div
     end,
   })
@@ -62,23 +95,26 @@ local function words(text)
   return pandoc.Inlines({ table.unpack(inlines, 3) })
 end
 
-local function starter(part)
-  return pandoc.CodeBlock(part.starter, { class = "python" })
-end
-
+-- Not a list, which a notebook would number with digits.
 local function lettered(options)
-  return pandoc.OrderedList(pandoc.List(options):map(function(option) return pandoc.Plain(words(option)) end), pandoc.ListAttributes(1, "UpperAlpha", "Period"))
+  local lines = pandoc.Inlines({})
+  for i, option in ipairs(options) do
+    lines:extend({ pandoc.LineBreak(), pandoc.Strong(string.char(64 + i) .. "."), pandoc.Space() })
+    lines:extend(words(option))
+  end
+  return lines
 end
 
 -- With nothing to press: for slides and paper, and for a page that has no answers.
 local function plainly(part)
   if part.kind == "code" then return { starter(part) } end
-  if part.kind == "choice" then return { pandoc.Para(words(part.label)), lettered(part.options) } end
-  return { pandoc.Para(words(part.label) .. { pandoc.Space(), pandoc.Str(("_"):rep(8)) }) }
+  return { pandoc.Para(words(part.label) .. (part.options and lettered(part.options) or { pandoc.Space(), pandoc.Str(("_"):rep(8)) })) }
 end
 
-local function labelled_hint(asked)
-  return asked.hint == "" and {} or { pandoc.Para({ pandoc.Emph("Hint."), pandoc.Space() } .. words(asked.hint)) }
+local function all_plainly(asked)
+  local blocks = pandoc.Blocks({})
+  for _, part in ipairs(asked.parts) do blocks:extend(plainly(part)) end
+  return blocks
 end
 
 local function folded_hint(asked)
@@ -87,18 +123,12 @@ local function folded_hint(asked)
 end
 
 function M.slides(document)
-  return laid_out(document, function(asked)
-    local blocks = pandoc.Blocks({})
-    for _, part in ipairs(asked.parts) do blocks:extend(plainly(part)) end
-    return blocks
-  end)
+  return laid_out(document, all_plainly)
 end
 
 function M.paper(document)
   return laid_out(document, function(asked)
-    local blocks = pandoc.Blocks({})
-    for _, part in ipairs(asked.parts) do blocks:extend(plainly(part)) end
-    return blocks .. labelled_hint(asked)
+    return all_plainly(asked) .. { asked.hint ~= "" and pandoc.Para(words("*Hint.* " .. asked.hint)) or nil }
   end)
 end
 
@@ -150,7 +180,7 @@ local function for_page(asked, exercise)
 end
 
 function M.page(document)
-  if not questions_in(document) then return document end
+  if not common.holds(pandoc.Div(document.blocks), "Div", function(div) return common.is(div, "kde-ask") end) then return document end
   quarto.doc.add_html_dependency({
     name = "kdelib-exercises",
     stylesheets = { "exercises.css" },
@@ -161,25 +191,20 @@ end
 
 -- Notebooks
 
-local function cell(lines, attributes)
-  return pandoc.Div(pandoc.CodeBlock(table.concat(lines, "\n"), { class = "python cell-code" }), attributes or { class = "cell" })
-end
-
--- Where a student puts an answer. No two exercises share a name, since an autograder looks last.
-function M.variable(exercise, part, i)
-  return part.kind == "code" and part.label or ("%s_%d"):format(exercise:gsub("^exr%-", ""):gsub("[^%w]", "_"):gsub("^%d", "q%0"), i)
+local function cell(lines, is_folded)
+  local attributes = { class = "cell code", jupyter = is_folded and '{"source_hidden": true}' or nil }
+  return pandoc.Div(pandoc.CodeBlock(table.concat(lines, "\n"), { class = "python" }), attributes)
 end
 
 local function for_notebook(asked, exercise)
   local blocks, work, blanks = pandoc.Blocks({}), pandoc.Blocks({}), {}
   local checks = { "# Run this cell to check your work.", "from kdelib.exercises import check", "" }
-  for i, part in ipairs(asked.parts) do
-    local name = M.variable(exercise.identifier, part, i)
+  for _, part in ipairs(asked.parts) do
+    local name = part.variable
     if part.kind == "code" then
       work:insert(cell({ part.starter }))
     else
-      blocks:insert(pandoc.Para({ pandoc.Code(name), pandoc.Str(":"), pandoc.Space() } .. words(part.label)))
-      blocks:insert(part.options and lettered(part.options) or nil)
+      blocks:insert(pandoc.Para({ pandoc.Code(name), pandoc.Str(":"), pandoc.Space() } .. words(part.label) .. lettered(part.options or {})))
       table.insert(blanks, name .. " = ...  # " .. (part.options and "a letter in quotes" or "a number"))
     end
     table.insert(checks, ('check(%s, "%s", "%s")'):format(name, part.key, name))
@@ -187,7 +212,7 @@ local function for_notebook(asked, exercise)
   if #blanks > 0 then work:insert(cell(blanks)) end
   checks[#checks] = checks[#checks] .. ";"
   exercise.classes:insert("kde-work")
-  return blocks .. folded_hint(asked) .. work .. { cell(checks, { class = "cell kde-check" }) }
+  return blocks .. folded_hint(asked) .. work .. { cell(checks, true) }
 end
 
 function M.notebook(document)

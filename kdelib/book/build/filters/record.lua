@@ -4,13 +4,6 @@
 local common = require("common")
 local record = {}
 
-local function write(path, text)
-  pandoc.system.make_directory(pandoc.path.directory(path), true)
-  local file = assert(io.open(path, "wb"))
-  file:write(text)
-  file:close()
-end
-
 -- Every file that a document shows or links to.
 local function files(document)
   local found, page = {}, common.page()
@@ -142,8 +135,8 @@ function record.save(document, source)
     if not shown[path] then facts.withheld_files:insert(path) end
   end
   discard_other_pictures(shown)
-  write(common.note(common.page() .. ".ast.json"), pandoc.write(own, "json"))
-  write(common.note(common.page() .. ".json"), pandoc.json.encode(facts))
+  common.write(common.note(common.page() .. ".ast.json"), pandoc.write(own, "json"))
+  common.write(common.note(common.page() .. ".json"), pandoc.json.encode(facts))
 end
 
 -- Puts each page's text in the place of the div that stands for it. Its files are named from
