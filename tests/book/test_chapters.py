@@ -27,7 +27,7 @@ def cells(name):
 
 def test_the_table_of_bandwidths_is_what_each_program_really_uses():
     bills = pd.read_csv(ORIGINAL / "data/tips.csv")["total_bill"].to_numpy()
-    names = {"bills": bills, "s": bills.std(ddof=1), "stats": stats, "pd": pd, "kdelib": kdelib}
+    names = {"values": bills, "np": np, "kdelib": kdelib}
     exec(next(cell for cell in cells("bandwidth") if "programs = " in cell), names)
     settings = [(1,), ("silverman",), ()]
     in_r = R["univariate"]["tips_total_bill"]["silverman"]
