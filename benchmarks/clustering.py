@@ -79,6 +79,18 @@ def mean_shift(n: int) -> Case:
     return Case("Mean shift", n, partial(kdelib.mean_shift, points, bandwidth=1), peers, check)
 
 
+def mean_shift_in_six_columns(n: int) -> Case:
+    points = np.random.default_rng(0).normal(size=(n, 6))
+
+    def check(found: kdelib.MeanShift) -> str:
+        assert len(found.modes) == 1, found.sizes
+        return "finds the one cloud"
+
+    return Case(
+        "Mean shift, 6 columns, choosing h", n, partial(kdelib.mean_shift, points), {}, check
+    )
+
+
 def gap_statistic(n: int) -> Case:
     def check(found: kdelib.Gap) -> str:
         assert found.k == 3, found.k
@@ -92,4 +104,5 @@ def cases() -> Iterator[Case]:
     yield from (elbow(3_000, 1), elbow(3_000, 10), elbow(10**5, 1), elbow(10**6, 1))
     yield from map(silhouette, [1_000, 10_000])
     yield from map(mean_shift, [300, 3_000, 10**5, 10**6])
+    yield mean_shift_in_six_columns(5_000)
     yield from map(gap_statistic, [300, 10**6])
