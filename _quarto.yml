@@ -38,6 +38,7 @@ colors:
   focus: "#b3267c"
 
 solutions: true # or false, or the chapters whose solutions are released: [kernels, bandwidth]
+live: true # readers can edit and run the code; this publishes the data that it reads
 
 bibliography: references.bib
 lang: en-GB

@@ -3,6 +3,11 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
 from typing import Any
 
 PROGRAMS = [
@@ -18,6 +23,23 @@ MISSING = "no browser: install Chromium or Chrome, or set KDELIB_BROWSER to its 
 def find_browser() -> str | None:
     """The program named by KDELIB_BROWSER, or else the first usual one that is installed."""
     return os.environ.get("KDELIB_BROWSER") or next(filter(None, map(shutil.which, PROGRAMS)), None)
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments: Any) -> None:
+        pass
+
+
+@contextmanager
+def serve(site: Path) -> Iterator[str]:
+    """A site's address on a local server, under a sub-path."""
+    handler = partial(QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        finally:
+            server.shutdown()
 
 
 def live_figures(page: Any) -> Iterator[Any]:

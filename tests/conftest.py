@@ -1,16 +1,13 @@
 """A real browser, and the book built once for all the tests that read it."""
 
 import os
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import MISSING, find_browser
+from benchmarks.browser import MISSING, find_browser, serve
 from kdelib.book.cli import main
 from kdelib.book.original import original_book
 
@@ -68,16 +65,8 @@ def site(tmp_path_factory, worker_id):
     return book / "_book"
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture(scope="session")
 def served(site):
     """The site's address on a local server, under a sub-path."""
-    handler = partial(QuietHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
+    with serve(site) as address:
+        yield address

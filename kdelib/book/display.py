@@ -18,6 +18,7 @@ from kdelib.book.build.paper import figure_typst
 from kdelib.book.build.purpose import wants_materials
 from kdelib.book.build.runs import watch_cells
 from kdelib.book.build.settings import book_colors, read_settings
+from kdelib.book.live.record import record
 from kdelib.book.prose import raw, table
 from kdelib.charts import as_figure
 from kdelib.colors import COLORS
@@ -57,3 +58,4 @@ def install(shell: Any) -> None:
         return data, metadata
 
     shell.display_formatter.format = format
+    record(shell)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kdelib.book.build.quarto import PINNED
 from kdelib.book.build.search import clean_index
+from kdelib.book.live.publish import publish
 from kdelib.book.original import PACKAGE, notices
 
 MODULES = re.compile(
@@ -42,6 +43,7 @@ def finish(book: Path, site: Path) -> None:
         _expect(all(name in search for name in SEARCH_NAMES), "quarto-search.js")
         clean_index(site)
     texts = notices(book) | {f"kdelib/{n}": (PACKAGE / n).read_bytes() for n in OWN_NOTICES}
+    texts |= publish(book, site)
     parts = [b"======== %s\n\n%s" % (name.encode(), text) for name, text in texts.items()]
     (site / "licences.txt").write_bytes("\ufeff".encode() + b"\n\n".join(parts))
 

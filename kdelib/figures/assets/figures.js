@@ -52,7 +52,8 @@ class Figure {
   }
 
   async fetch(frame) {
-    if (!this.sceneOf(frame)) this.learn(await this.source(frame));
+    const data = !this.sceneOf(frame) && (await this.source(frame));
+    if (data) this.learn(data);
     return this.sceneOf(frame);
   }
 
@@ -110,6 +111,7 @@ class Figure {
   async paint() {
     const frame = this.frameAt(this.positions);
     const scene = await this.fetch(frame);
+    if (!scene) return; // the source could not draw it, and has said why
     const glide = this.pace && frame !== this.frame ? new Glide(this.stage, this.pace) : null;
     await this.glide?.finish();
     Object.assign(this, { glide, frame });
