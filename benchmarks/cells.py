@@ -67,7 +67,7 @@ def run(box: Any, button: str = "Run") -> str:
     return "\n".join(box.locator(".kde-results pre").all_text_contents()).strip()
 
 
-def results(page: Any) -> Iterator[Result]:
+def results(page: Any, *, compare: bool = True) -> Iterator[Result]:
     """Every cell of a Playwright page that is offered or marked."""
     page.evaluate(UNFOLD)
     for note in page.locator(".kde-notebook").all():
@@ -76,7 +76,7 @@ def results(page: Any) -> Iterator[Result]:
     for box in page.locator(".kde-runnable").all():
         home = box.evaluate_handle(HOME)
         figures = home.evaluate("home => home.querySelectorAll('form.kde-figure').length")
-        yield Result(box.evaluate(NAME), figures, "", list(_faults(box, home)))
+        yield Result(box.evaluate(NAME), figures, "", list(_faults(box, home) if compare else []))
 
 
 def _faults(box: Any, home: Any) -> Iterator[str]:
@@ -98,14 +98,16 @@ def _faults(box: Any, home: Any) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.cells", description=__doc__)
     parser.add_argument("chapter", type=Path, help="a chapter that `kdelib render` has built")
-    book, chapter = locate(parser.parse_args().chapter)
+    parser.add_argument("--list", action="store_true", help="only list the cells; run nothing")
+    options = parser.parse_args()
+    book, chapter = locate(options.chapter)
     found = []
     with serve(output_folder(book)) as address, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_browser()).new_page()
         page.goto(address + Path(chapter or "index").with_suffix(".html").as_posix())
-        for result in results(page):
+        for result in results(page, compare=not options.list):
             found.append(result)
-            print(f"{result.name}: {result.lacks or '; '.join(result.faults) or 'the same'}")
+            print(f"{result.name}: {result.lacks or '; '.join(result.faults) or 'runs'}")
     running = sum(result.figures for result in found if not result.lacks)
     print(f"{running} of {sum(result.figures for result in found)} figures run in the page.")
     sys.exit(any(result.faults for result in found))
