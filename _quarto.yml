@@ -37,7 +37,7 @@ colors:
   truth: "#08795a"
   focus: "#b3267c"
 
-solutions: true # or false, or the chapters whose solutions are released: [kernels, bandwidth]
+solutions: true # false leaves out the solutions to the exercises
 live: true # readers can edit and run the code; this publishes the data that it reads
 
 bibliography: references.bib

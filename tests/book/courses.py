@@ -78,7 +78,8 @@ def showing(files, color):
     """The pictures in which some pixel has this colour."""
 
     def colors(content):
-        return {rgb for _, rgb in Image.open(io.BytesIO(content)).convert("RGB").getcolors(2**24)}
+        picture = Image.open(io.BytesIO(content)).convert("RGB")
+        return {rgb for _, rgb in picture.getcolors(picture.width * picture.height)}
 
     pictures = [name for name in files if name.endswith((".png", ".jpg"))]
     return {name for name in pictures if color in colors(files[name])}

@@ -93,6 +93,17 @@ Only-printed
 
 {{< include _shared.qmd >}}
 
+<table><tr><td>
+
+Raw-cell
+
+</td></tr></table>
+
+```{mermaid}
+graph LR
+  Mermaid --> Node
+```
+
 ```{dot}
 graph { Graphviz -- Node }
 ```
@@ -147,6 +158,11 @@ say(Path.cwd())
 ```
 
 ```{python}
+#| output: asis
+warnings.warn("Bare-warning")
+```
+
+```{python}
 #| error: true
 pd.read_csv(Path("data/absent.csv").resolve())
 ```
@@ -189,7 +205,7 @@ FILES = {
 }
 KINDS = """Footnote-words Variable-words Meta-words Photo-caption Plot-caption Table-cell
 Table-caption Callout-title Callout-words First-tab First-words Second-words Quoted-words Graphviz
-Definition-words Theorem-name Theorem-words Included-words Finding-words Frame-caption"""
+Definition-words Theorem-name Theorem-words Included-words Finding-words Frame-caption Raw-cell"""
 PAGE, SLIDES = "chapters/week 1/intro.html", "slides/chapters/week 1/intro.html"
 NOTEBOOK = "notebooks/chapters-week 1-intro.ipynb"
 
@@ -246,9 +262,10 @@ def test_tables_pictures_and_callouts_are_on_slides_and_in_sight(visit, hosted):
         )
         seen += slide.inner_text()
         widths += slide.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)")
-    for words in ("Table-cell", "Callout-words", "Second-words", "Finding-words", "Frame-column"):
+    for words in ("Table-cell", "Callout-words", "Second-words", "Finding-words", "Raw-cell"):
         assert words in seen
     assert len(widths) == 3 and all(widths)
+    page.locator("svg.mermaid-js, .mermaid-js svg").wait_for(state="attached")
 
 
 def test_words_for_paper_and_for_screens_stay_apart(files):
@@ -260,7 +277,7 @@ def test_words_for_paper_and_for_screens_stay_apart(files):
 def test_no_warning_or_path_of_the_author_is_published(hosted, files):
     for private in (hosted[0].parent.parent, sys.prefix, PACKAGE.parent):
         assert saying(files, str(private)) == set()
-    assert saying(files, "UserWarning") & {PAGE, SLIDES, "book.pdf", "search.json"} == set()
+    assert saying(files, "UserWarning") & {PAGE, SLIDES, NOTEBOOK, "book.pdf"} == set()
     assert saying(files, "FileNotFoundError") >= {PAGE, SLIDES, "book.pdf"}
 
 
@@ -281,6 +298,12 @@ def test_a_notebook_has_no_quarto_syntax_and_runs_from_the_bundle(hosted, tmp_pa
     nbformat.validate(notebook)
     nbclient.execute(notebook, cwd=tmp_path / "notebooks")
     assert "Finding" in json.dumps([cell.get("outputs") for cell in notebook.cells])
+
+
+def test_a_tag_parts_each_dollar_sign_from_the_next_so_that_jupyter_sees_no_maths(hosted):
+    text = "\n".join(cells(hosted[0] / NOTEBOOK, "markdown"))
+    assert r"<span>\$</span>18.00, well short of the mean bill of <span>\$</span>19.79" in text
+    assert "and $x^2$ is maths" in text
 
 
 def test_a_picture_with_no_description_is_refused_by_name(tmp_path):

@@ -87,3 +87,8 @@ def test_the_pdf_has_every_figure_at_its_printed_settings(site):
     assert "Add them up: 5 of 5" in text  # a heading of the last step, where the page opens earlier
     assert "Mother's height (inches)" in text  # drawn inside a picture
     assert "alt.Chart" not in text
+
+
+def test_the_pdf_asks_for_nothing_that_paper_cannot_do(site):
+    text = pdf_text(site / "book.pdf")
+    assert not re.findall("Press play|with Tab|tap a dot|Under each figure, Code", text)

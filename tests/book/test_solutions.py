@@ -103,6 +103,7 @@ quagga-profile
 <!-- quagga-comment -->
 """
 ONE = "# One\n\n::: {#exr-one}\nWhy?\n:::\n\n::: {.solution}\nquagga ![A photo](photo.png)\n:::\n"
+TWO = "# Two\n\n::: {.solution}\nzebra\n:::\n"
 SMALL = {"chapters/one.qmd": ONE, "chapters/photo.png": png(PHOTO)}
 
 
@@ -144,7 +145,8 @@ def test_no_published_file_holds_a_withheld_word_picture_or_table(term):
     files = everything(term)
     assert saying(files, "quagga") == showing(files, PLOT) == showing(files, PHOTO) == set()
     asked = {"chapters/late.html", "slides/chapters/late.html", "notebooks/late.ipynb", "book.pdf"}
-    assert saying(files, "end of the okapi") >= asked | {"search.json"}
+    assert saying(files, "end of the okapi") >= asked
+    assert "search.json" in saying(files, "okapi eat")
     assert saying(files, "?@sol") == set()
 
 
@@ -179,8 +181,7 @@ def test_the_pdf_keeps_solutions_at_the_back_and_says_where(term):
 
 
 def test_withholding_one_chapter_clears_what_an_earlier_build_published(tmp_path, capsys):
-    two = ONE.replace("quagga ![A photo](photo.png)", "zebra").replace("one", "two")
-    book = write_course(tmp_path, SMALL | {"chapters/two.qmd": two})
+    book = write_course(tmp_path, SMALL | {"chapters/two.qmd": TWO})
     main(["render", "--site", str(book)])
     assert capsys.readouterr().out.endswith("published: chapters/one.qmd, chapters/two.qmd\n")
     assert saying(everything(book / "_book"), "quagga") >= {"book.pdf", "notebooks/one.ipynb"}
@@ -193,6 +194,14 @@ def test_withholding_one_chapter_clears_what_an_earlier_build_published(tmp_path
     assert "removed the notebooks, slides and PDF" in said
 
 
+def test_a_folder_or_a_format_may_withhold_what_the_project_releases(tmp_path):
+    files = SMALL | {"chapters/_metadata.yml": "solutions: no\n"}
+    files["two.qmd"] = f"---\nformat:\n  html:\n    solutions: false\n---\n\n{TWO}"
+    main(["render", str(write_course(tmp_path, files, solutions=True))])
+    files = everything(tmp_path / "_book")
+    assert saying(files, "quagga") == saying(files, "<p>zebra") == set()
+
+
 def test_the_option_overrules_a_chapter_that_releases_its_solutions(tmp_path, capsys):
     book = write_course(tmp_path, SMALL | {"chapters/one.qmd": f"---\nsolutions: true\n---\n{ONE}"})
     main(["render", "--no-solutions", str(book)])
@@ -200,10 +209,10 @@ def test_the_option_overrules_a_chapter_that_releases_its_solutions(tmp_path, ca
     assert capsys.readouterr().out.endswith("Solutions published: none\n")
 
 
-def test_quarto_publish_keeps_the_materials_and_follows_a_list_of_released_chapters(tmp_path):
-    two = ONE.replace("quagga ![A photo](photo.png)", "zebra").replace("one", "two")
+def test_quarto_publish_keeps_the_materials_and_nothing_of_an_earlier_build(tmp_path):
+    two = f"---\nsolutions: true\n---\n\n{TWO}"
     files = SMALL | {"chapters/two.qmd": two, "_book/chapters/old.html": "quagga"}
-    book = write_course(tmp_path / "course", files, solutions=["two"])
+    book = write_course(tmp_path / "course", files, solutions=False)
     remote = tmp_path / "remote"
     for command in [
         "init --bare REMOTE",
@@ -228,8 +237,7 @@ def test_quarto_publish_keeps_the_materials_and_follows_a_list_of_released_chapt
 @pytest.mark.parametrize(
     ("setting", "text", "complaint"),
     [
-        ("hidden", ONE, "solutions must be true, false, or a list .* got 'hidden'"),
-        (["onw"], ONE, "got 'onw', which is not in the book"),
+        ("hidden", ONE, "solutions must be true or false; got 'hidden'"),
         (False, "# One\n\nWhy?\n::: {.solution}\nquagga\n:::\n", "Put a blank line before it"),
     ],
 )

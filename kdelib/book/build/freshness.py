@@ -18,8 +18,9 @@ def fingerprint(book: Path) -> str:
         *(file for file in PACKAGE.rglob("*.*") if file.suffix != ".pyc"),
         *book.glob("data/**/*.*"),
         *book.glob("*.py"),
-        *book.glob("chapters/_*"),  # Quarto's name for a file that others include
-        book / "_quarto.yml",
+        *book.glob("chapters/**/_*"),  # Quarto's name for a file that others include
+        *book.glob("_*.qmd"),
+        *book.glob("_quarto*"),
     ]
     digest = hashlib.sha256()
     for file in sorted(files):

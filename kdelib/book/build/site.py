@@ -34,6 +34,7 @@ SLIDES = {
     "auto-stretch": False,
 }
 PDF = {"template-partials": ["_kdelib/typst-show.typ"], "citeproc": True}
+DIAGRAM = b"```{mermaid}\ngraph LR\n```"
 FOR_PAGES_ONLY = ("jupyter", "execute", "profile", "resources", "code-tools", "keep-source")
 
 
@@ -136,6 +137,10 @@ def _slides(work: Path, settings: dict[str, Any], site: Path) -> None:
     """A book cannot make slides, so the chapters become a plain project."""
     if not chapters(settings):
         return
+    for page in chapters(settings):  # an unseen diagram makes Quarto add the script that draws them
+        if b"mermaid-js" in (work / f"_records/{page}.ast.json").read_bytes():
+            stub = work / _stub(page)
+            stub.write_bytes(stub.read_bytes().replace(b"\n:::\n", b"\n" + DIAGRAM + b"\n:::\n"))
     project = {"output-dir": "_slides", "lib-dir": "libs", "render": chapters(settings)}
     plain = {key: value for key, value in settings.items() if key != "book"}
     plain |= {"subtitle": settings["book"].get("title"), "project": project}

@@ -37,12 +37,14 @@ function common.in_brackets(note)
   return pandoc.Inlines(" (") .. pandoc.utils.blocks_to_inlines(note.content) .. { pandoc.Str(")") }
 end
 
+-- A file's contents, or nil if there is no such file.
+function common.read(path)
+  local file <close> = io.open(path, "rb")
+  return file and file:read("a")
+end
+
 function common.read_json(path)
-  local file = io.open(path, "rb")
-  if not file then return nil end
-  local value = pandoc.json.decode(file:read("a"), false)
-  file:close()
-  return value
+  return pandoc.json.decode(common.read(path) or "{}", false)
 end
 
 function common.write(path, text)

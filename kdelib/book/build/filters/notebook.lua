@@ -131,10 +131,9 @@ end
 local function attached(image, page)
   local path = common.from_root(common.unquoted(image.src), page)
   local words = image.attributes["fig-alt"] or image.caption
-  local file = path and io.open(path, "rb")
-  if not file then return pandoc.Image(words, image.src) end
-  local name, content = path:gsub("[^%w.]+", "-"), file:read("a")
-  file:close()
+  local content = path and common.read(path)
+  if not content then return pandoc.Image(words, image.src) end
+  local name = pandoc.utils.sha1(content):sub(1, 8) .. select(2, pandoc.path.split_extension(path))
   if name:lower():match("%.svg$") then return embedded(content, pandoc.utils.stringify(words)) end
   pandoc.mediabag.insert(name, nil, content)
   return pandoc.Image(words, name)

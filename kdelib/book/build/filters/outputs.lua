@@ -3,17 +3,25 @@
 local common = require("common")
 local outputs = {}
 
-local function without_warnings(div)
-  if not div.classes:includes("cell-output-stderr") then return nil end
-  if not div.classes:includes("hidden") then
-    div:walk({
-      CodeBlock = function(block)
-        local text = block.text:match("%a*Warning:%s*[^\n]*") or block.text:match("[^\n]*")
-        io.stderr:write("WARNING: left out of " .. common.page() .. ": " .. text .. "\n")
-      end,
-    })
-  end
+local function report(block)
+  local text = block.text:match("%a*Warning:%s*[^\n]*") or block.text:match("[^\n]*")
+  io.stderr:write("WARNING: left out of " .. common.page() .. ": " .. text .. "\n")
   return {}
+end
+
+local function without_warnings(document, typed)
+  return document:walk({
+    Div = function(div)
+      if not div.classes:includes("cell-output-stderr") then return nil end
+      div:walk({ CodeBlock = report })
+      return {}
+    end,
+  }):walk({
+    CodeBlock = function(block) -- `output: asis` leaves them unmarked
+      local warning = #block.classes == 0 and block.text:match("^[^\n]*:%d+: %w*Warning: ")
+      return warning and not typed:find(warning, 1, true) and report(block) or nil
+    end,
+  })
 end
 
 local function without_comment(raw)
@@ -22,7 +30,7 @@ end
 
 -- The folders of the author's machine, longest first, each with what is printed in its place.
 local function private_folders()
-  local run = common.read_json(common.note(common.page() .. ".json", ".runs")) or {}
+  local run = common.read_json(common.note(common.page() .. ".json", ".runs"))
   local folders = { { quarto.project.directory, "." }, { os.getenv("HOME") or os.getenv("USERPROFILE") or "", "~" } }
   for _, folder in ipairs(run.folders or {}) do
     if folder ~= quarto.project.directory then table.insert(folders, { folder, "…" }) end
@@ -32,30 +40,39 @@ local function private_folders()
   return folders
 end
 
-local function without_paths(document)
-  local folders = private_folders()
+local function scrubber(folders)
   local function scrubbed(text)
     for _, folder in ipairs(folders) do
       if text:find(folder[1], 1, true) then
-        local pattern = "([^%w.~/-])" .. folder[1]:gsub("%p", "%%%0") .. "%f[^%w_-]"
-        text = (" " .. text):gsub(pattern, "%1" .. folder[2]):sub(2)
+        local pattern = "([^%w.~/-])" .. folder[1]:gsub("%p", "%%%0") .. "([^%w_-])"
+        text = (" " .. text .. " "):gsub(pattern, "%1" .. folder[2] .. "%2"):sub(2, -2)
       end
     end
     return text
   end
   local function scrub(element)
     local text = scrubbed(element.text)
-    if text == element.text or common.is(element, "cell-code") then return nil end
+    if text == element.text then return nil end
     element.text = text
     return element
   end
-  return document:walk({
+  return {
     Str = scrub, Code = scrub, CodeBlock = scrub, RawBlock = scrub, RawInline = scrub,
     Inlines = function(inlines) -- a folder with a space in its name runs over several words
       local text = pandoc.utils.stringify(inlines)
       return scrubbed(text) ~= text and pandoc.Inlines(scrubbed(text)) or nil
     end,
-  })
+  }
+end
+
+-- A folder such as /usr that the author typed is meant to be read, unless it is the book's own.
+local function without_paths(document, typed)
+  local folders = private_folders()
+  local in_output = scrubber(folders)
+  local elsewhere = scrubber(folders:filter(function(folder)
+    return not typed:find(folder[1], 1, true) or folder[2] == "." and #pandoc.path.split(folder[1]) > 2
+  end))
+  return document:walk({ Div = function(div) return common.is(div, "cell-output") and div:walk(in_output) or nil end }):walk(elsewhere)
 end
 
 -- Gives each picture that a cell drew the fig-alt of the figure around it, or else refuses it.
@@ -95,11 +112,11 @@ local function without_hidden_output(div)
 end
 
 function outputs.tidy(document)
-  document = document:walk({ Div = without_hidden_output })
-    :walk({ Div = without_warnings, RawBlock = without_comment, RawInline = without_comment })
+  local typed = common.read(quarto.doc.input_file) or ""
+  document = document:walk({ Div = without_hidden_output, RawBlock = without_comment, RawInline = without_comment })
   document:walk({ RawBlock = refuse_other_hosts })
   document.blocks = described(document.blocks)
-  return without_paths(document)
+  return without_paths(without_warnings(document, typed), typed)
 end
 
 -- Builds keep the code that `include: false` and `echo: false` hide, for notebooks must run it.

@@ -3,13 +3,11 @@
 local common = require("common")
 
 local function add_assets(document)
-  if not document.meta.report then
-    quarto.doc.add_html_dependency({
-      name = "kdelib-fonts",
-      stylesheets = { "fonts/fonts.css" },
-      resources = { "fonts/serif.woff2", "fonts/serif-italic.woff2", "fonts/sans.woff2", "fonts/math.woff2", "fonts/OFL.txt" },
-    })
-  end
+  quarto.doc.add_html_dependency({
+    name = "kdelib-fonts",
+    stylesheets = { "fonts/fonts.css" },
+    resources = { "fonts/serif.woff2", "fonts/serif-italic.woff2", "fonts/sans.woff2", "fonts/math.woff2", "fonts/OFL.txt" },
+  })
   local function deferred(path) return { path = path, attribs = { defer = "" } } end
   quarto.doc.add_html_dependency({ name = "kdelib-page", scripts = { deferred("page.js") } })
   local function is_figure(block) return block.text:find('class="kde-figure"', 1, true) end
@@ -65,7 +63,7 @@ end
 
 -- In the full site, links.py has listed what each page links to.
 local function add_downloads(document)
-  local links = (common.read_json(common.note("links.json")) or {})[common.page()]
+  local links = common.read_json(common.note("links.json"))[common.page()]
   if not links then return end
   local html = pandoc.List(links):map(function(link)
     local words, address = table.unpack(link)
@@ -85,7 +83,6 @@ return function(document)
       if div.identifier:match("^fig%-") then return code_last(div) end
       if div.classes:includes("cell") then return name_working(div) end
       if div.classes:includes("solution") then return folded(div) end
-      if document.meta.report and (div.classes:includes("task") or div.classes:includes("objectives")) then return {} end
     end,
   })
   add_assets(document)

@@ -40,6 +40,7 @@ local function in_print(document)
       end
       if div.classes:includes("task") then return boxed(div, "Try it, on the website") end
       if div.classes:includes("objectives") then return boxed(div, "You will be able to") end
+      if div.classes:includes("column-margin") then return pandoc.BlockQuote(div.content) end -- the margin is too narrow
     end,
     Span = function(span)
       local color = document.meta.colors and document.meta.colors[span.classes[1]]
@@ -77,7 +78,7 @@ local function solutions_at_back(document)
     end,
     Div = function(div)
       if div.identifier:match("^exr%-") then exercise = div.identifier end
-      if div.classes:includes("solution") then return typst("#block(above: 0.7em)[" .. move(div.content) .. "]"), false end
+      if div.classes:includes("solution") then return typst("#block(above: 0.8em, below: 1.7em)[" .. move(div.content) .. "]"), false end
     end,
   })
   if count > 0 then document.blocks:extend({ typst("#solutions-heading") } .. back) end

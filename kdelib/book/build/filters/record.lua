@@ -146,9 +146,7 @@ function record.load(document)
     Div = function(div)
       local page = div.attributes["record-of"]
       if not page then return nil end
-      local file = assert(io.open(pandoc.path.join({ quarto.project.directory, "_records", page .. ".ast.json" }), "rb"))
-      local blocks = pandoc.read(file:read("a"), "json").blocks
-      file:close()
+      local blocks = pandoc.read(common.read(quarto.project.directory .. "/_records/" .. page .. ".ast.json"), "json").blocks
       blocks:remove(1)
       return blocks:walk({
         Image = function(image)

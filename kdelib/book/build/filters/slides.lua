@@ -21,6 +21,12 @@ local function has_output(cell)
   return cell.content:find_if(function(part) return not is(part, "cell-code") end)
 end
 
+-- What folded code prints says little without the prose around it.
+local function is_printout(block)
+  local function is_more(part) return not (is(part, "cell-output-stdout") or is(part, "cell-output-error")) end
+  return is(block, "cell") and #block.content > 0 and not block.content:find_if(is_more)
+end
+
 -- A listing of several functions is too long for one slide.
 local function by_function(cell)
   local parts = {}
@@ -34,15 +40,33 @@ local function by_function(cell)
 end
 
 local function is_unit(block)
-  local function is_own(class) return pandoc.List({ "cell", "objectives", "task", "columns", "hidden" }):includes(class) end
+  local function is_own(class) return pandoc.List({ "cell", "objectives", "task", "columns", "hidden", "kde-html" }):includes(class) end
   return block.t ~= "Div" or block.identifier:match("^%a%a%a%-") or block.classes:find_if(is_own) or common.callout(block)
     or block.attributes.layout or block.attributes["layout-ncol"]
+end
+
+-- Pandoc gives each HTML tag a block of its own. This puts an element's blocks in one div.
+local function whole_elements(blocks)
+  local joined, tag, depth = pandoc.Blocks({}), nil, 0
+  for i, block in ipairs(blocks) do
+    local text = block.t == "RawBlock" and block.text or ""
+    if depth == 0 then
+      tag = text:match("^<(%a+)[^<]*>$")
+      tag = tag and blocks:find_if(function(other) return other.text == "</" .. tag .. ">" end, i) and tag
+      joined:insert(tag and pandoc.Div({}, { class = "kde-html" }) or block)
+    end
+    if tag then
+      joined[#joined].content:insert(block)
+      depth = depth + (text:match("^<" .. tag .. "%f[%W]") and 1 or text == "</" .. tag .. ">" and -1 or 0)
+    end
+  end
+  return joined
 end
 
 -- A div that only groups other blocks gives way to them. Each of a set of tabs is a group.
 local function ungrouped(blocks)
   local flat = pandoc.Blocks({})
-  for _, block in ipairs(blocks) do
+  for _, block in ipairs(whole_elements(blocks)) do
     if is(block, "panel-tabset") then
       for i, part in ipairs(block.content) do
         if part.t == "Header" or i == 1 then flat:insert(pandoc.Div({})) end
@@ -98,12 +122,12 @@ return function(document)
       if before and is_prose(before) and not is_formula(before) then words:insert(1, before) end
       if after and is_prose(after) and not is_formula(after) and not is_formula(blocks[i + 2]) then words:insert(after) end
       slide(words)
+    elseif is_prose(block) or is_printout(block) or is(block, "hidden") or block.t == "RawBlock" and not block.text:match("^<%a.*</") then
+      notes:insert(block)
     elseif block.t == "Div" and block.classes:includes("cell") then
       if has_output(block) or section and #block.content > 0 then
         for _, part in ipairs(by_function(block)) do slide({ part }) end
       end
-    elseif is_prose(block) or is(block, "hidden") or block.t == "RawBlock" and not block.text:match("^<%a.*</") then
-      notes:insert(block)
     else
       slide({ block }, nil, is(block, "exr") and "kde-exercise" or nil)
     end

@@ -76,19 +76,17 @@ function solutions.mark(document)
     :walk({ Blocks = function(blocks) return sections(blocks, is_marked) end })
 end
 
--- `solutions` is true, false, or a list of the chapters whose solutions are released.
+local RELEASED = { ["true"] = true, yes = true, on = true, ["false"] = false, no = false, off = false }
+
+-- Quarto has laid the profile, the folder's metadata and the front matter over _quarto.yml.
 function solutions.withheld(meta)
-  local setting = meta.solutions
-  if setting == nil or type(setting) == "boolean" then return setting == false end
-  local expected = "solutions must be true, false, or a list of chapters such as [kernels, bandwidth]; got "
-  if pandoc.utils.type(setting) ~= "List" then common.refuse(expected .. "'" .. pandoc.utils.stringify(setting) .. "'.") end
-  local page, names, released = "/" .. pandoc.path.split_extension(common.page()), common.page_names(), false
-  for _, entry in ipairs(setting) do
-    local name = pandoc.path.split_extension(pandoc.utils.stringify(entry))
-    if not names[pandoc.path.filename(name)] then common.refuse(expected .. "'" .. name .. "', which is not in the book.") end
-    released = released or page:sub(-#name - 1) == "/" .. name
+  if meta.book and meta.book.solutions ~= nil then common.refuse("In _quarto.yml, solutions does not belong under book. Unindent it.") end
+  if meta.solutions == nil then return false end
+  local word = pandoc.utils.stringify(meta.solutions)
+  if RELEASED[word:lower()] == nil then
+    common.refuse("solutions must be true or false; got '" .. word .. "'. To release one chapter's, set it in that chapter's front matter.")
   end
-  return not released
+  return not RELEASED[word:lower()]
 end
 
 -- Pandoc reads a mark that it cannot parse as words, and the solution after it as ordinary text.
@@ -101,12 +99,23 @@ local function refuse_broken_marks(inlines)
   end
 end
 
+-- Of a chapter that is a notebook, Quarto passes on the tags of code cells only.
+local function refuse_tagged_text()
+  if not quarto.doc.input_file:match("%.ipynb$") then return end
+  for _, cell in ipairs(common.read_json(quarto.doc.input_file).cells) do
+    if cell.cell_type ~= "code" and pandoc.List(cell.metadata.tags or {}):includes("solution") then
+      common.refuse("A solution would be published, for Quarto ignores the tags of a text cell. Put ::: {.solution} and ::: around its text.")
+    end
+  end
+end
+
 local function is_observable(code)
   return code.classes:includes("js") and code.classes:includes("cell-code")
 end
 
 function solutions.withhold(document)
   if not solutions.withheld(document.meta) then return document end
+  refuse_tagged_text()
   local gone = {}
   local function note(element) gone[element.identifier] = true end
   local function remove(element)

@@ -7,7 +7,7 @@
 
 #set document(title: [$title$])
 #set page(paper: "a4", margin: (x: 2.5cm, y: 2.6cm), numbering: "1")
-#set text(size: 10.5pt, lang: "$lang$")
+#set text(size: 10.5pt, lang: "$if(lang)$$lang$$else$en$endif$")
 #set par(spacing: 1.1em)
 #set heading(numbering: (..n) => if n.pos().len() < 3 { numbering("1.1", ..n) })
 #show heading: set block(above: 1.7em, below: 0.9em)
@@ -24,6 +24,7 @@
   let chapter = counter(heading).get().first()
   if chapter > 0 { numbering("1.1", chapter, n) } else { str(n) }
 })
+#show figure.where(kind: image).or(figure.where(kind: table)): set figure(numbering: none) // have no label
 #show figure: set block(above: 1.4em, below: 1.4em)
 #show figure.caption: it => align(left, text(size: 9pt, it))
 #show figure.where(kind: "exercise"): set align(left)
