@@ -58,10 +58,10 @@ def read_page(book: Path, name: str) -> Page:
     record = json.loads((notes(book) / f"{name}.json").read_bytes())
     note = run_note(book, name)
     runs = json.loads(note.read_bytes())["cells"] if note.exists() else {}
-    is_watched = any(cell_key(cell["code"], book) in runs for cell in record["cells"])
+    is_watched = any(cell_key(cell["code"]) in runs for cell in record["cells"])
 
     def cell(code: str, included: bool = True) -> Cell:
-        run: dict[str, Any] = runs.get(cell_key(code, book), {})
+        run: dict[str, Any] = runs.get(cell_key(code), {})
         ran = bool(run) or not is_watched
         files = {*run.get("files", []), *(_named_to_readers(book, code) if ran else [])}
         return Cell(code, included, ran, run.get("failed", False), sorted(files))

@@ -16,10 +16,10 @@ def run_note(book: Path, page: str) -> Path:
     return book / ".quarto/kdelib/.runs" / f"{page}.json"
 
 
-def cell_key(code: str, book: Path) -> str:
+def cell_key(code: str) -> str:
     """What a cell's code has in common as the kernel got it and as the page shows it."""
     lines = [line for line in code.splitlines() if not line.startswith("#|")]
-    return " ".join(" ".join(lines).replace(str(book), ".").split())
+    return " ".join(" ".join(lines).split())
 
 
 def watch_cells(shell: Any) -> None:
@@ -29,9 +29,7 @@ def watch_cells(shell: Any) -> None:
     note = run_note(book, os.path.relpath(source, book))
     note.parent.mkdir(parents=True, exist_ok=True)
     earlier = shell.history_manager.input_hist_raw
-    cells: dict[str, Any] = {
-        cell_key(code, book): {"files": [], "failed": False} for code in earlier
-    }
+    cells: dict[str, Any] = {cell_key(code): {"files": [], "failed": False} for code in earlier}
     opened: set[str] = set()
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -40,10 +38,11 @@ def watch_cells(shell: Any) -> None:
             opened.add(os.path.abspath(os.fsdecode(arguments[0])))  # noqa: PTH100, keeps links
 
     def after(result: Any) -> None:
-        key = cell_key(result.info.raw_cell, book)
+        key = cell_key(result.info.raw_cell)
         files = {name for path in list(opened) if (name := _name_in(book, Path(path)))}
         files |= set(cells.get(key, {}).get("files", []))
         cells[key] = {"files": sorted(files), "failed": not result.success}
+        cells[key.replace(str(book), ".")] = cells[key]  # as outputs.lua publishes it
         note.write_text(json.dumps({"cells": cells, "folders": _folders()}))
 
     sys.addaudithook(audit)
