@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -13,6 +14,7 @@ from kdelib.book.build.finish import finish
 from kdelib.book.build.quarto import find_quarto
 from kdelib.book.original import ORIGINAL, notices, original_book
 
+MADE = shutil.ignore_patterns("_book", "_kdelib", ".quarto")
 FILLER = "A paragraph that only takes up room.\n\n" * 60
 TREES = f"""\
 # Trees
@@ -41,6 +43,14 @@ See @wood.
 GLOSSARY = "# Glossary\n\n[Coppice](trees.qmd#term-coppice), [Hedge](hedges.qmd#term-hedge)\n"
 
 
+def as_an_editor(book, *arguments, **options):
+    """Quarto, told of the interpreter, but with no `kdelib` command on its PATH."""
+    quarto = find_quarto()
+    path = [p for p in quarto.env["PATH"].split(os.pathsep) if not shutil.which("kdelib", path=p)]
+    env = quarto.env | {"PATH": os.pathsep.join(path), "QUARTO_PYTHON": sys.executable}
+    return subprocess.Popen([quarto.program, *arguments], cwd=book, env=env, **options)
+
+
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     book = tmp_path_factory.mktemp("a small book")
@@ -59,11 +69,19 @@ def built(tmp_path_factory):
     for name, content in files.items():
         (book / name).parent.mkdir(exist_ok=True)
         (book / name).write_bytes(content)
-    quarto = find_quarto()
-    path = [p for p in quarto.env["PATH"].split(os.pathsep) if not shutil.which("kdelib", path=p)]
-    env = quarto.env | {"PATH": os.pathsep.join(path), "QUARTO_PYTHON": sys.executable}
-    subprocess.run([quarto.program, "render"], cwd=book, env=env, check=True)
+    assert as_an_editor(book, "render").wait() == 0
     return book / "_book"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the preview is stopped as a POSIX process group")
+def test_an_editors_render_button_builds_a_page_of_a_fresh_clone(built, tmp_path):
+    book = shutil.copytree(built.parent, tmp_path / "book", ignore=MADE)
+    button = ["preview", book / "chapters/trees.qmd", "--no-browser", "--no-watch-inputs"]
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "start_new_session": True}
+    with as_an_editor(book, *button, **output) as preview:
+        assert any(b"Watching files" in line for line in preview.stdout)
+        os.killpg(preview.pid, signal.SIGTERM)
+    assert b"An oak" in (book / "_book/chapters/trees.html").read_bytes()
 
 
 def in_view(page, selector):

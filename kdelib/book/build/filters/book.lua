@@ -1,6 +1,13 @@
 -- The book's Pandoc filter. Each step is a file beside this one, which returns a function from
 -- document to document. A page goes through SOURCE once; all that is published starts from there.
 
+-- When an editor previews one page, Quarto leaves these two unset.
+if not quarto.project.directory then
+  quarto.project.directory = os.getenv("QUARTO_PROJECT_ROOT")
+  local told = quarto.json.decode(quarto.base64.decode(os.getenv("QUARTO_FILTER_PARAMS")))
+  quarto.project.output_directory = pandoc.path.join({ quarto.project.directory, told["project-output-dir"] })
+end
+
 local SOURCE = {
   require("solutions").mark,
   require("conditions").settle,
