@@ -7,15 +7,13 @@ import subprocess
 import sys
 import venv
 import zipfile
-from functools import partial
-from http.server import ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 import nbclient
 import nbformat
 import pytest
 
+from benchmarks.browser import serve
 from kdelib.book.cli import main
 from kdelib.book.original import PACKAGE
 from tests.book.courses import (
@@ -28,7 +26,6 @@ from tests.book.courses import (
     showing,
     write_course,
 )
-from tests.conftest import QuietHandler
 
 PHOTO, LOGO, PLOT, SKETCH = (200, 30, 30), (30, 200, 30), (30, 30, 200), (200, 200, 30)
 RICH = r"""
@@ -113,16 +110,13 @@ graph { Graphviz -- Node }
 ```{python}
 #| include: false
 from pathlib import Path
-import os, sqlite3, warnings
+import os, warnings
 import pandas as pd
 from kdelib.book import say
 tips = pd.read_csv(Path("data") / "tips.csv")
-```
-
-```{python}
-#| include: false
 marks = pd.read_csv("data/marks.csv")
 ```
+
 
 The class averaged `{python} f"{marks.mark.mean():.0f}"`.
 
@@ -214,9 +208,7 @@ NOTEBOOK = "notebooks/chapters-week 1-intro.ipynb"
 def hosted(tmp_path_factory):
     """A built course, and the address on loopback that its settings give and that serves it."""
     book = tmp_path_factory.mktemp("rich") / "my course"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=book)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/_book"
+    with serve(book / "_book") as address:
         part = {"part": "part.qmd", "chapters": [name for name in FILES if "intro" in name]}
         own = {"site-url": address, "appendices": ["appendix.qmd"]}
         write_course(book, FILES, [part, "notes.md"], own, **{"hosted-notebooks": {"hub": address}})
@@ -225,7 +217,6 @@ def hosted(tmp_path_factory):
         (book / "_quarto.yml").write_text(resources)
         main(["render", "--site", str(book)])
         yield book / "_book", address
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -251,7 +242,7 @@ def test_parts_and_appendices_reach_the_pdf(hosted):
 
 
 def test_tables_pictures_and_callouts_are_on_slides_and_in_sight(visit, hosted):
-    page = visit(f"{hosted[1]}/{SLIDES}")
+    page = visit(f"{hosted[1]}{SLIDES}")
     page.wait_for_function("Reveal.isReady()")
     seen, widths = "", []
     for number in range(page.evaluate("Reveal.getTotalSlides()")):

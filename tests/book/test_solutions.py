@@ -29,6 +29,15 @@ print("secret-" + open("data/PHOTO.csv").read())
 #| include: false
 key = "secret-hidden-cell"
 ```
+
+::: {#fig-NAME}
+```{python}
+from kdelib import charts
+charts.plot(charts.points([1, 2], [3, 4]), x="secret-axis", y="y", description="secret-chart")
+```
+
+secret-caption
+:::
 :::
 
 [^NAME]: secret-footnote
@@ -110,6 +119,7 @@ SMALL = {"chapters/one.qmd": ONE, "chapters/photo.png": png(PHOTO)}
 def chapter(name, word, plot, photo, front=""):
     text = MARKS.replace("secret", word).replace("NAME", name).replace("PHOTO", f"{word}-file")
     text = text.replace("PLOT", "#" + bytes(plot).hex())
+    text = f"```{{python}}\n#| include: false\nanswer = '{word}-set-up'\n```\n{text}"
     return {
         f"chapters/{name}.qmd": f"{front}# {name}\n\n{LOAD}{text}",
         f"chapters/_{word}-file.qmd": f"{word}-include\n",
@@ -134,7 +144,9 @@ def term(tmp_path_factory):
     files |= chapter("late", "quagga", PLOT, PHOTO)
     files["chapters/late.qmd"] += PRIVATE
     files["_quarto-term.yml"] = "solutions: false\nproject: {output-dir: _term}\n"
-    book = write_course(tmp_path_factory.mktemp("term"), files, **{"code-tools": True})
+    book = write_course(
+        tmp_path_factory.mktemp("term"), files, **{"code-tools": True, "live": True}
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("QUARTO_PROFILE", "term")
         main(["render", "--site", str(book)])

@@ -1,16 +1,15 @@
 """A Jupyter notebook for each chapter, and all that they need to run: loose, and as one zip."""
 
-import ast
 import json
 import re
-import sys
 import zipfile
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from kdelib.book.build.links import notebook_names, site_address
-from kdelib.book.build.published import Cell, Page, notes, read_page, syntax
+from kdelib.book.build.needs import needed_files, runnable
+from kdelib.book.build.published import Page, notes, read_page
 from kdelib.book.build.render import run_quarto
 from kdelib.book.build.settings import output_folder, read_settings
 from kdelib.book.course.wheel import pack_wheel
@@ -69,17 +68,18 @@ def notebook(book: Path, page: Page, needed: list[str], work: Path) -> Notebook:
     options += [f"--resource-path={Path(page.name).parent}", "--output", str(converted)]
     run_quarto(work, ["pandoc", *options], page=page.name)
     result: Notebook = json.loads(converted.read_bytes())
-    known, kept = {cell.code: cell for cell in page.cells}, {cell.code for cell in runnable(page)}
+    known, kept = {cell.code: cell for cell in page.cells}, runnable(page)
     cells = []
     for cell in result["cells"]:
         own = known.get("".join(cell["source"])) if cell["cell_type"] == "code" else None
-        if own and own.failed:
-            cell["metadata"]["tags"] = ["raises-exception"]
-        if not own or own.code in kept:
-            cells.append(cell)
-        elif own.included:
+        if own and own.ran:
+            tags = {"tags": ["raises-exception"]} if own.failed else {}
+            cells.append(cell | {"source": kept[own.code].code, "metadata": tags})
+        elif own and own.included:
             text = f"````python\n{own.code}\n````"
             cells.append({"cell_type": "markdown", "metadata": {}, "source": text})
+        elif not own:
+            cells.append(cell)
     cells = _set_up(cells, site_address(read_settings(book)), needed)
     return result | {"cells": [cell | {"id": f"cell-{i}"} for i, cell in enumerate(cells)]}
 
@@ -102,54 +102,3 @@ def _set_up(cells: list[Any], site: str | None, files: list[str]) -> list[Any]:
         "outputs": [],
     }
     return [first, *(cell for cell in cells if cell["source"])]
-
-
-def runnable(page: Page) -> list[Cell]:
-    """The cells that ran, less those with `include: false` that nothing published depends on.
-
-    Such a cell may work out a number for the text from a table that is not the students' to see.
-    """
-    kept: list[Cell] = []
-    wanted = _words(page.exercises, *(cell.code for cell in page.solution_cells))
-    for cell in reversed([cell for cell in page.cells if cell.ran]):
-        if cell.included or _names_set(cell.code) & wanted:
-            kept.insert(0, cell)
-            wanted |= _words(cell.code)
-    return kept
-
-
-def _words(*texts: str) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(texts)))
-
-
-def _names_set(code: str) -> set[str]:
-    """The names that code binds, or may change by a statement such as `table.sort()`."""
-    names = set()
-    for node in ast.walk(syntax(code)):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names.add(node.name)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name.partition(".")[0])
-        elif isinstance(getattr(node, "ctx", None), ast.Store) or isinstance(node, ast.Expr):
-            names.update(re.findall(r"^\w+", ast.unparse(node)))
-    return names - {"print", "display"}
-
-
-def needed_files(book: Path, page: Page) -> list[str]:
-    """What a page's notebook reads, and what its exercises name in data/. All else may be private.
-
-    A file outside data/ counts only if the site publishes it anyway.
-    """
-    read = {file for cell in runnable(page) + page.solution_cells for file in cell.files}
-    named = {
-        file.relative_to(book).as_posix()
-        for file in book.glob("data/**/*.*")
-        if re.search(rf"(?<![\w.-]){re.escape(file.name)}(?!\.?\w)", page.exercises)
-    }
-    site = output_folder(book)
-    files = {file for file in read | named if (book / file).is_file()}
-    private = {file for file in files if not (file.startswith("data/") or (site / file).exists())}
-    for file in sorted(private):
-        advice = "Move it to data/, or list it in _quarto.yml under project: resources."
-        print(f"WARNING: the notebook of {page.name} lacks {file}. {advice}", file=sys.stderr)
-    return sorted(files - private)

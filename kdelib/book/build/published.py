@@ -34,6 +34,7 @@ class Page:
     cells: list[Cell]  # those outside solutions, in order
     solution_cells: list[Cell]  # none if they are withheld
     exercises: str  # their words
+    exercise_code: str  # those of the words that are code
     files: list[str]  # those that it shows or links to
     withheld_files: list[str]  # those that only what was taken out showed or linked to
 

@@ -15,6 +15,7 @@ from typing import Any
 
 import yaml
 
+from kdelib.book.build.embeds import write_embeds
 from kdelib.book.build.links import page_links
 from kdelib.book.build.notebooks import write_notebooks
 from kdelib.book.build.published import built_pages, notes
@@ -98,6 +99,7 @@ def add_materials(book: Path) -> None:
                 pool.submit(_pdf, _copy(work, "pdf"), settings, site),
             ]
             write_notebooks(book, work)
+            write_embeds(site, [(site / page).with_suffix(".html") for page in pages(settings)])
             for job in jobs:
                 job.result()
     finally:

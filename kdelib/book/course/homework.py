@@ -16,7 +16,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kdelib.book.build.notebooks import EXTENSION, Notebook, needed_files, notebook
+from kdelib.book.build.needs import needed_files
+from kdelib.book.build.notebooks import EXTENSION, Notebook, notebook
 from kdelib.book.build.published import notes, read_page
 from kdelib.book.build.render import locate, render
 from kdelib.book.build.runs import cell_key

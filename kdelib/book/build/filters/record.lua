@@ -93,34 +93,47 @@ local function chapter(document)
   return pandoc.Pandoc(pandoc.Blocks({ header }) .. own.blocks, meta)
 end
 
-local function summary(own, source)
-  local cells, exercises, solutions = pandoc.List(), pandoc.List(), 0
-  local function count(element) solutions = solutions + (element.classes:includes("solution") and 1 or 0) end
-  require("solutions").mark(source):walk({ Div = count, Span = count })
-  local function add_cell(code, included)
-    if common.is(code, "cell-code") and common.is(code, "python") then cells:insert({ code = code.text, included = included }) end
+-- The texts of the elements of these kinds that lie in divs of one kind.
+local function texts(document, div_kind, kinds, test)
+  local found, filter = pandoc.List(), {}
+  for _, kind in ipairs(kinds) do
+    filter[kind] = function(element) found:insert((not test or test(element)) and (element.text or element.target) or nil) end
   end
-  local function add_words(element) exercises:insert(element.text or element.target) end
-  local asked = own:walk({ Div = function(div) return div.classes:includes("solution") and {} or nil end })
-  asked:walk({
+  document:walk({ Div = function(div) if common.is(div, div_kind) then div:walk(filter) end end })
+  return found
+end
+
+local function is_cell_code(code)
+  return common.is(code, "cell-code") and common.is(code, "python")
+end
+
+local function cells(document)
+  local found = pandoc.List()
+  local function add(code, included) found:insert(is_cell_code(code) and { code = code.text, included = included } or nil) end
+  document:walk({
     traverse = "topdown",
-    CodeBlock = function(code) add_cell(code, true) end,
+    CodeBlock = function(code) add(code, true) end,
     Div = function(div)
-      if common.is(div, "exr") then div:walk({ Str = add_words, Code = add_words, CodeBlock = add_words, RawBlock = add_words, Link = add_words }) end
       if not (div.classes:includes("cell") and div.classes:includes("hidden")) then return nil end
-      div:walk({ CodeBlock = function(code) add_cell(code, false) end })
+      div:walk({ CodeBlock = function(code) add(code, false) end })
       return div, false
     end,
   })
-  local solved = pandoc.List()
-  own:walk({
-    Div = function(div)
-      if div.classes:includes("solution") then
-        div:walk({ CodeBlock = function(code) if common.is(code, "cell-code") then solved:insert(code.text) end end })
-      end
-    end,
-  })
-  return { cells = cells, solution_cells = solved, exercises = table.concat(exercises, " "), solutions = solutions }
+  return found
+end
+
+local function summary(own, source)
+  local solutions = 0
+  local function count(element) solutions = solutions + (element.classes:includes("solution") and 1 or 0) end
+  require("solutions").mark(source):walk({ Div = count, Span = count })
+  local asked = own:walk({ Div = function(div) return div.classes:includes("solution") and {} or nil end })
+  return {
+    solutions = solutions,
+    cells = cells(asked),
+    solution_cells = texts(own, "solution", { "CodeBlock" }, is_cell_code),
+    exercises = table.concat(texts(asked, "exr", { "Str", "Code", "CodeBlock", "Link" }), " "),
+    exercise_code = table.concat(texts(asked, "exr", { "Code", "CodeBlock" }), " "),
+  }
 end
 
 -- `source` is the page as it was before anything was taken out.
