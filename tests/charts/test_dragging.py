@@ -2,23 +2,20 @@
 
 import numpy as np
 import pytest
-import vl_convert
 from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
 from kdelib import charts
+from tests.charts.scenery import in_figure
 
 X = charts.Axis("x", (0, 10))
 
 
 def drawn(chart, places):
     """The items of each mark, with the handles moved to these values."""
-    spec = chart.to_dict()
-    for param, control, place in zip(
-        spec["params"], spec["usermeta"]["controls"], places, strict=False
-    ):
-        param["value"] = control["values"].index(place)
-    root = vl_convert.vegalite_to_scenegraph(spec)["scenegraph"]["items"][0]
+    controls = zip(charts.as_figure(chart).controls, places, strict=True)
+    handles = {f"handle_{c['key']}": c["values"].index(place) for c, place in controls}
+    root = in_figure(chart, **handles)["items"][0]
     marks = [m for m in root["items"] if m["role"] in ("mark", "scope")]
     return root, [
         m["items"][0]["items"][0]["items"] if m["role"] == "scope" else m["items"] for m in marks
@@ -50,6 +47,15 @@ def test_score_and_borders_follow_the_moved_centres(centers):
         ]
         nearest = np.sort(cdist(ends, centers), axis=1)
         assert nearest[:, 0] == pytest.approx(nearest[:, 1], abs=1e-6)
+
+
+@pytest.mark.parametrize("twice", [[2, 3], [7.5, 8.05]])
+def test_two_centres_on_one_spot_leave_one_whole_border(twice):
+    chart = charts.drag_centers([[1, 1]], np.ones((3, 2)), x=X, y=X, description=".", best=1)
+    _, (_, _, borders, *_) = drawn(chart, [*twice, 5, 5, *twice])
+    ends = [sorted([(b["x"], b["y"]), (b["x2"], b["y2"])]) for b in borders]
+    assert np.array(ends[0]) == pytest.approx(np.array(ends[-1]))
+    assert np.hypot(*np.subtract(*ends[0])) > 2 * 420  # right across the plot
 
 
 def test_dragging_needs_a_domain():

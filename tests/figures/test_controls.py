@@ -1,38 +1,18 @@
-"""figures.js, on pages that hold one figure each: pointer, finger, keyboard, play and save."""
+"""The renderer, on pages that hold one figure each: pointer, finger, keyboard, play and save."""
 
 from xml.etree import ElementTree
 
+import altair as alt
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.browser import live_figures
-from kdelib import charts
-from kdelib.book.build.prepare import prepare
-from kdelib.figures.figure import take_apart
-from kdelib.figures.markup import figure_html
+from kdelib import charts, figures
 
 X, Y = charts.Axis("x", (0, 10)), charts.Axis("y", (0, 10))
 AWKWARD = "</script><img src=x onerror=alert(1)> & 'a' \"b\" {{< meta title >}} 100% #1"
-
-
-@pytest.fixture
-def show(visit, tmp_path):
-    (tmp_path / "_quarto.yml").write_text("")
-    prepare(tmp_path)
-
-    def show(chart, **options):
-        head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
-        head += '<link rel="stylesheet" href="_kdelib/figures.css">'
-        head += "".join(
-            f'<script defer src="_kdelib/{s}.js"></script>' for s in ("vega", "figures")
-        )
-        body = f'<body style="max-width:700px;height:3000px">{figure_html(take_apart(chart))}'
-        (tmp_path / "page.html").write_text(f"<!doctype html>{head}{body}", encoding="utf-8")
-        return next(live_figures(visit((tmp_path / "page.html").as_uri(), **options)))
-
-    return show
 
 
 def moving_dot(**options):
@@ -127,17 +107,144 @@ def test_a_finger_drags_a_grip_and_scrolls_the_page_anywhere_else(show):
 def test_a_figure_is_saved_as_it_stands(show):
     figure = show(moving_dot())
     figure.get_by_role("slider").press("End")
-    saved = {}
-    for kind in ("SVG", "PNG"):
-        with figure.page.expect_download() as download:
-            figure.get_by_role("button", name=f"Save as {kind}").click()
-        saved[kind] = download.value.path()
-    words = list(ElementTree.parse(saved["SVG"]).getroot().itertext())
+    words = list(ElementTree.parse(saved(figure, "SVG")).getroot().itertext())
     assert {"The dot is at 10", "Place: x = 10", "y"} <= set(words)
-    with Image.open(saved["PNG"]) as picture:
+    with Image.open(saved(figure, "PNG")) as picture:
         dark = np.asarray(picture.convert("L")) < 120
     middle_band = dark[int(0.4 * len(dark)) : int(0.52 * len(dark))]
     assert middle_band[:, -100:].sum() > 300  # the dot, at the right-hand end
+
+
+def saved(figure, kind):
+    with figure.page.expect_download() as download:
+        figure.get_by_role("button", name=f"Save as {kind}").click()
+    return download.value.path()
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_two_panels_are_saved_side_by_side_with_their_rasters(show, width):
+    blot = charts.plot(charts.image(np.ones((4, 4)), [(0, 10)] * 2), x=X, y=Y, title="Left")
+    line = charts.plot(charts.line([0, 10], [0, 10]), x="x", y=charts.Axis("y", (0, 1e6)), aspect=1)
+    figure = show(charts.panels(blot, line), width=width)
+    views = ElementTree.parse(saved(figure, "SVG")).getroot().findall("{*}svg")
+    left, right = ({key: float(v.get(key)) for key in ("x", "y", "width", "height")} for v in views)
+    assert right["x"] >= left["x"] + left["width"]
+    assert right["y"] + right["height"] == left["y"] + left["height"]
+    with Image.open(saved(figure, "PNG")) as picture:
+        dark = np.asarray(picture.convert("L")) < 120
+    assert dark[:, : dark.shape[1] // 2].mean() > 0.3 > 10 * dark[:, -dark.shape[1] // 3 :].mean()
+
+
+def test_a_figure_saves_itself_as_one_file_from_python_and_from_the_page(visit, tmp_path):
+    moving_dot(play=True).save(tmp_path / "first.html")
+    figure = next(live_figures(visit((tmp_path / "first.html").as_uri())))
+    figure.get_by_role("slider").press("End")
+    saved(figure, "HTML").rename(tmp_path / "second.html")
+    again = next(live_figures(visit((tmp_path / "second.html").as_uri())))
+    expect(again.locator(".kde-label b")).to_have_text("x = 10")
+    again.get_by_role("button", name="Step back").click()
+    expect(again.get_by_role("status")).to_have_text("The dot is at 9")
+    assert "Redistribution and use" in (tmp_path / "second.html").read_text(encoding="utf-8")
+
+
+def test_a_link_opens_at_its_settings_even_when_the_figure_has_gained_steps(visit, page_of):
+    def page(values):
+        def draw(h, view, on):
+            return charts.plot(charts.points(1, 1), title=f"{h} {view} {on}")
+
+        controls = {"h": charts.slider(values, "h"), "on": charts.toggle("On")}
+        view = charts.menu(["a & b", "#2 = ü"], "View")
+        chart = charts.explore(draw, **controls, view=view, description=".")
+        return page_of('<p style="height: 2000px"></p><div id="fig-one">', chart, "</div>")
+
+    figure = next(live_figures(visit(page([0.1, 0.25]))))
+    figure.get_by_role("button", name="Link").click()
+    figure.get_by_role("slider").press("End")
+    figure.get_by_role("checkbox").click()
+    figure.get_by_role("radio").last.click()
+    expect(figure.get_by_role("status")).to_have_text("0.25 #2 = ü True")
+    link = figure.locator(".kde-links input").input_value()
+    assert link.endswith("?fig-one.h=0.25&fig-one.on=1&fig-one.view=%232+%3D+%C3%BC#fig-one")
+    page([0.05, 0.1, 0.25, 1])
+    status = visit(link).locator(".kde-is-live").get_by_role("status")
+    expect(status).to_have_text("0.25 #2 = ü True")
+    expect(status).to_be_in_viewport()
+    cut = visit(link.replace("0.25", "x").replace("%C3%BC", ""))
+    expect(cut.locator(".kde-is-live").get_by_role("status")).to_have_text("0.05 a & b True")
+
+
+def test_a_link_holds_the_inputs_that_altair_bound(visit, show):
+    size = alt.param("size", 50, bind=alt.binding_range(min=50, max=400, step=50))
+    figure = show(charts.plot(charts.points(1, 1, size={"expr": "size"})).add_params(size))
+    figure.get_by_role("slider").press("End")
+    figure.get_by_role("button", name="Link").click()
+    expect(link := figure.locator(".kde-links input")).to_be_focused()
+    expect(visit(link.input_value()).get_by_role("slider")).to_have_value("400")
+
+
+def test_a_finger_takes_the_nearest_of_overlapping_grips(show):
+    y = charts.Axis("y", (0, 2))
+    chart = charts.drag_points([2.2, 2.8], lambda d: np.exp(-d * d), x=X, y=y, description=".")
+    figure = show(chart, width=375, has_touch=True, is_mobile=True)
+    first, second = figure.locator(".kde-grip").all()
+    screen, (x, y) = figure.page.context.new_cdp_session(figure.page), middle(first)
+    for i, kind in enumerate(["touchStart", *["touchMove"] * 4, "touchEnd"]):
+        fingers = [{"x": x - 8 * i, "y": y}] * (kind != "touchEnd")
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    expect(first).not_to_have_attribute("aria-valuetext", "2.2")
+    expect(second).to_have_attribute("aria-valuetext", "2.8")
+
+
+def test_a_probe_stays_where_it_was_put_until_reset(show):
+    figure = show(moving_dot(drag="probe"))
+    mouse, status = figure.page.mouse, figure.get_by_role("status")
+    two, six, eight = (
+        middle(figure.locator(".kde-live text", has_text=n).first) - [0, 80] for n in "268"
+    )
+    mouse.click(*six)
+    mouse.move(*eight, steps=2)
+    figure.evaluate("form => form.figure.ready")
+    expect(status).to_have_text("The dot is at 6")
+    figure.get_by_role("button", name="Reset").click()
+    mouse.move(*two)
+    expect(status).to_have_text("The dot is at 2")
+
+
+TRACK = """async ({ figure }) => {
+    await figure.ready;
+    const places = [];
+    for (const began = performance.now(); performance.now() - began < 600; ) {
+        places.push(figure.views[0].scenegraph().root.items[0].items.at(-1).items[0].x);
+        await new Promise(requestAnimationFrame);
+    }
+    return [...new Set([...places, figure.views[0].scenegraph().root.items[0].items.at(-1).items[0].x])];
+}"""  # noqa: E501
+
+
+@pytest.mark.parametrize(
+    ("motion", "use", "glides"),
+    [("no-preference", "step", True), ("reduce", "step", False), ("no-preference", "drag", False)],
+)
+def test_marks_glide_unless_dragged_or_asked_not_to(show, motion, use, glides):
+    figure = show(moving_dot(play=True), reduced_motion=motion)
+    acts = {
+        "step": "form.querySelector('[data-action=forward]').click()",
+        "drag": "form.control_x.value = 4; form.control_x.dispatchEvent(new Event('input', { bubbles: true }))",  # noqa: E501
+    }
+    places = figure.evaluate(f"form => {{ {acts[use]}; return ({TRACK})(form); }}")
+    assert places == sorted(places)
+    assert (places[0], places[-1]) == pytest.approx((186 if glides else 248, 248))
+
+
+def test_frames_can_come_on_demand_to_a_figure_that_came_late(visit, page_of):
+    chart, page = moving_dot(), visit(page_of(""))
+    html = figures.figure_html(charts.as_figure(chart, [chart.opening]), pictured=False)
+    page.expose_function("draw", lambda frame: charts.as_figure(chart, [frame]).data())
+    page.evaluate("html => document.body.innerHTML = html", html)
+    figure = next(live_figures(page))
+    figure.evaluate("form => { form.figure.source = window.draw }")
+    figure.get_by_role("slider").press("End")
+    expect(figure.locator(".kde-heading").first).to_have_text("The dot is at 10")
 
 
 def test_print_shows_the_figure_and_its_setting_without_the_inputs(show):
@@ -157,7 +264,7 @@ def test_words_stay_words(show):
     expect(figure.get_by_role("status")).to_have_text(AWKWARD)
     expect(figure.get_by_role("radio", name=AWKWARD)).to_be_checked()
     expect(figure.locator(".kde-live text", has_text=AWKWARD)).to_have_count(3)
-    assert figure.get_by_alt_text(AWKWARD).evaluate("picture => picture.naturalWidth") > 600
+    assert figure.get_by_alt_text(AWKWARD).first.evaluate("picture => picture.naturalWidth") > 600
 
 
 def test_an_outline_keeps_its_order_whichever_frame_came_before(show):

@@ -1,7 +1,6 @@
 """What fails a build, and what a static picture holds."""
 
 import io
-import re
 
 import altair as alt
 import numpy as np
@@ -10,10 +9,10 @@ import pytest
 import vl_convert
 from PIL import Image, ImageFilter
 
-from kdelib import charts, hexbin
-from kdelib.figures.figure import take_apart
-from kdelib.figures.markup import figure_html
-from kdelib.figures.pictures import picture, pictures
+from kdelib import charts, kde
+from kdelib.charts import as_figure
+from kdelib.figures.checks import check
+from kdelib.figures.pictures import pictures, vega
 
 TABLE = pd.DataFrame({"x": [0.0, 1, 2], "y": [0.0, 1, 4]})
 BASE = alt.Chart(TABLE, description="Three points.")
@@ -21,7 +20,7 @@ BASE = alt.Chart(TABLE, description="Three points.")
 
 def test_a_chart_needs_a_description():
     with pytest.raises(ValueError, match="needs a description"):
-        take_apart(alt.Chart(TABLE).mark_point().encode(x="x", y="y"))
+        check(as_figure(alt.Chart(TABLE).mark_point().encode(x="x", y="y")))
 
 
 @pytest.mark.parametrize(
@@ -34,24 +33,57 @@ def test_a_chart_needs_a_description():
         BASE.mark_point().encode(x="x", y="y").transform_filter("datum.x > 5"),
         charts.plot(charts.points([], []), x="x", y="y", description="Nothing."),
         charts.plot(charts.points(5, 5), x=charts.Axis("x", (0, 1)), y="y", description="Outside."),
+        BASE.mark_point().encode(x=alt.X("x").scale(domain=[50, 60]), y="y"),
+        BASE.mark_line(clip=True).encode(x="x", y=alt.Y("y").scale(domain=[50, 60])),
     ],
 )
 def test_a_chart_that_draws_nothing_is_refused(chart):
     with pytest.raises(ValueError, match="draws nothing"):
-        figure_html(take_apart(chart))
+        check(as_figure(chart))
+
+
+PRESSURES = np.random.default_rng(0).uniform(62, 133, 200)
+DOLLARS = np.linspace(0, 55, 100)
+
+
+@pytest.mark.parametrize("with_rug", [True, False])
+def test_data_wholly_outside_the_axes_are_refused_by_name(with_rug):
+    def draw(h):
+        return charts.plot(
+            charts.rug(PRESSURES) if with_rug else None,
+            charts.curve(DOLLARS, kde(PRESSURES, bandwidth=h)(DOLLARS)),
+            x=charts.Axis("Bill", (0, 55)),
+            y=charts.Axis("Density", (0, 0.1)),
+        )
+
+    chart = charts.explore(draw, h=charts.slider([0.5, 1], "h"), description="The bills.")
+    axis = r"from 62\.\d+ to 132\.\d+ on the axis 'Bill'" if with_rug else "'Density'"
+    with pytest.raises(ValueError, match=rf"'The bills\.' .*{axis}"):
+        check(as_figure(chart))
+
+
+def test_data_may_leave_the_axes_in_some_frames_and_a_guide_in_all():
+    def draw(x):
+        return charts.plot(charts.points(x, 1), charts.rule(x=9), x=charts.Axis("x", (0, 2)))
+
+    figure = as_figure(charts.explore(draw, x=charts.slider([1, 5], "x"), description="A dot."))
+    check(figure)
+    assert figure.unseen == []
 
 
 def test_panels_are_parted_and_wide_ones_get_a_picture_for_phones():
     plot = charts.plot(charts.points([1, 2], [3, 4]), x="x", y="y", title="Left")
     square = charts.plot(charts.points([1, 2], [3, 4]), x="x", y="y", aspect=1)
-    figure = take_apart((charts.panels(plot, plot) & square).properties(description="Three."))
-    assert [(p.half, p.heading) for p in figure.panels] == [(True, ["Left"])] * 2 + [(False, [])]
+    figure = as_figure((charts.panels(plot, plot) & square).properties(description="Three."))
+    assert [(p.half, p.heading) for p in figure.scenes[0].panels] == [(True, ["Left"])] * 2 + [
+        (False, [])
+    ]
     half, _, full = (
-        [(p.layout["width"], p.layout["height"]) for p in pictures(figure, panel)]
-        for panel in figure.panels
+        [(p.layout["size"]["width"], p.layout["size"]["height"]) for p in pictures(figure, panel)]
+        for panel in figure.scenes[0].panels
     )
-    assert half == [(280, 260)]
-    assert full == [(420, 420), (280, 280)]
+    assert half == [(280, 260), (280, 120)]
+    assert full == [(420, 420), (170, 170)]
 
 
 def test_room_is_kept_for_the_axis_labels_of_other_frames():
@@ -59,35 +91,22 @@ def test_room_is_kept_for_the_axis_labels_of_other_frames():
         return charts.plot(charts.points(1, 1), x="x", y=charts.Axis("y", (0, top)))
 
     def margin(*tops):
-        figure = take_apart(charts.explore(draw, top=charts.menu(tops, "Top"), description="One."))
-        return pictures(figure, figure.panels[0])[0].layout["padding"]["left"]
+        figure = as_figure(charts.explore(draw, top=charts.menu(tops, "Top"), description="One."))
+        return pictures(figure, figure.scenes[0].panels[0])[0].layout["size"]["padding"]["left"]
 
     assert margin(2, 5e9, 3) > margin(2, 3) + 30
 
 
 def test_a_compact_picture_looks_like_vegas_own():
     x, y = np.random.default_rng(0).normal(size=(2, 400))
-    dots = charts.points(x, y, color=np.arange(400) % 3, opacity=0.5)
-    figure = take_apart(
+    dots = charts.points(x, y, color=np.arange(400) // 20 % 3, opacity=0.9)
+    figure = as_figure(
         charts.plot(dots, charts.line([-2, 2], [1, 0]), x="x", y="y", description=".")
     )
-    ours = picture(figure, figure.panels[0], []).svg
-    theirs = vl_convert.vega_to_svg(figure.vega(figure.panels[0], []))
+    (panel,) = figure.scenes[0].panels
+    ours = pictures(figure, panel)[0].svg
+    theirs = vl_convert.vega_to_svg(vega(figure, panel, 0, panel.layouts[0]))
     shots = [Image.open(io.BytesIO(vl_convert.svg_to_png(svg))) for svg in (ours, theirs)]
-    a, b = (np.asarray(s.getchannel("A").filter(ImageFilter.BoxBlur(1)), float) for s in shots)
+    a, b = (np.asarray(s.convert("RGBa").filter(ImageFilter.BoxBlur(1)), float) for s in shots)
     assert np.abs(a - b).max() < 25 < b.max()
     assert len(ours) < len(theirs) / 4
-
-
-def test_a_legend_goes_when_its_layer_does():
-    cells = hexbin([1, 2, 2], [1, 2, 2])
-
-    def draw(binned):
-        bins = charts.bins(cells, title="Rows") if binned else None
-        return charts.plot(charts.points([1, 2], [1, 2]), bins, x="x", y="y")
-
-    figure = take_apart(charts.explore(draw, binned=charts.toggle("Bins"), description="Dots."))
-    titles = [
-        re.search(r"<text[^>]*>Rows", picture(figure, figure.panels[0], [i]).svg) for i in (0, 1)
-    ]
-    assert ['opacity="0"' in title[0] for title in titles] == [True, False]
