@@ -43,7 +43,7 @@ def serve(site: Path) -> Iterator[str]:
 
 
 def live_figures(page: Any) -> Iterator[Any]:
-    """Each figure of a Playwright page in turn, scrolled to and live."""
+    """Each figure of a Playwright page in turn, scrolled to and live, with any prediction skipped."""
     for figure in page.locator("form.kde-figure").all():
         figure.evaluate(
             """form => {
@@ -52,4 +52,7 @@ def live_figures(page: Any) -> Iterator[Any]:
             }"""
         )
         figure.and_(page.locator(".kde-is-live")).wait_for()
+        if figure.evaluate("form => form.guess?.isOpen"):
+            figure.get_by_role("button", name="Skip").click()
+        figure.evaluate("form => form.figure.ready.then(() => form.figure.glide?.finish())")
         yield figure

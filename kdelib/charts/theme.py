@@ -22,6 +22,7 @@ def _theme() -> Any:
             "axis": text | lines | {"titlePadding": 7, "labelSeparation": 5, "labelPadding": 4},
             "axisX": {"grid": False},
             "axisY": {"domain": False, "ticks": False, "minExtent": 30},
+            "header": text,
             "legend": text | {"gradientThickness": 9, "offset": 8},
             "title": {"anchor": "start", "fontSize": 14, "color": COLORS["ink"]},
             "mark": {"color": COLORS["data"]},

@@ -21,7 +21,8 @@ WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": 
 
 # The live drawing as text, and whether the page's own marks (not axes) put any ink on it.
 DRAWING = """async form => {
-    await new Promise(requestAnimationFrame);
+    await form.figure.ready;
+    await form.figure.glide?.finish();
     const parts = [...form.querySelectorAll(".kde-live > *")];
     return parts.map(part => part.toDataURL?.() ?? part.innerHTML).join();
 }"""
@@ -73,10 +74,15 @@ def pixels(part):
 @every_page
 def test_on_a_phone_pictures_show_without_scripts_and_match_the_live_charts(visit, served, name):
     still = visit(served + name, width=375, java_script_enabled=False)
-    assert all(picture.is_visible() for picture in still.locator("main > section > * img").all())
+    assert still.locator("main > section > * .kde-plot:visible:not(:has(img:visible))").count() == 0
     page = visit(served + name, width=375)
     page.add_style_tag(content=".kde-grip, #quarto-header { display: none }")
+    page.add_style_tag(content=".kde-sheet { display: none }")
     for figure in live_figures(page):
+        assert figure.bounding_box()["height"] <= 667 + 110 * figure.locator(".kde-guess").count()
+        figure.evaluate(
+            "form => form.figure.move(form.figure.controls.map((c, i) => [i, c.start]))"
+        )
         panels = figure.locator(".kde-panels")
         live = pixels(panels)
         hide = "html .kde-plot img { opacity: 1 !important } .kde-live { display: none }"

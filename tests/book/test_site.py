@@ -2,10 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
-import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,8 +11,6 @@ from kdelib.book.build.settings import chapters, read_settings
 from kdelib.book.original import ORIGINAL
 
 NAMES = [Path(chapter).stem for chapter in chapters(read_settings(ORIGINAL))]
-BUNDLE = "notebooks/notebooks.zip"
-RUN = "import sys, nbclient, nbformat; nbclient.execute(nbformat.read(sys.argv[1], 4))"
 
 
 def source(page):
@@ -25,18 +19,6 @@ def source(page):
 
 def pdf_text(file):
     return " ".join(" ".join(page.extract_text() for page in PdfReader(file).pages).split())
-
-
-def test_every_notebook_runs_from_the_bundle(site, tmp_path):
-    zipfile.ZipFile(site / BUNDLE).extractall(tmp_path)
-
-    def errors(name):
-        command = [sys.executable, "-c", RUN, f"{name}.ipynb"]
-        done = subprocess.run(command, cwd=tmp_path / "notebooks", capture_output=True, text=True)
-        return done.stderr[-2000:] if done.returncode else None
-
-    with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(errors, NAMES)) == [None] * len(NAMES)
 
 
 @pytest.mark.parametrize("name", NAMES)

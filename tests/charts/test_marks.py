@@ -101,11 +101,12 @@ def counted(log=False):
     )
 
 
-@pytest.mark.parametrize(("log", "share"), [(False, 9 / 99), (True, 0.5)])
-def test_ten_in_a_hundred_is_halfway_only_on_a_logarithmic_scale(log, share):
+@pytest.mark.parametrize("log", [False, True])
+def test_ten_in_a_hundred_is_halfway_only_on_a_logarithmic_scale(log):
     cells = list(items(in_figure(counted(log))))
-    light, middle, dark = (int(re.findall(r"\d+", cell["fill"])[1]) for cell in cells)
-    assert (light - middle) / (light - dark) == pytest.approx(share, abs=0.15)
+    halfway = list(bytes.fromhex(charts.COLORS["data"][1:]))
+    gaps = np.subtract([*map(int, re.findall(r"\d+", cells[1]["fill"]))], halfway)
+    assert (np.abs(gaps).max() <= 1) if log else (gaps.min() > 90)
     assert cells[1]["description"] == ["Points per cell", "10"]
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import live_figures
 import kdelib
+from benchmarks.browser import live_figures
 from kdelib import charts
 from kdelib.figures import figure_html
 from kdelib.figures.checks import check

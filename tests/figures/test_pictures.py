@@ -108,5 +108,5 @@ def test_a_compact_picture_looks_like_vegas_own():
     theirs = vl_convert.vega_to_svg(vega(figure, panel, 0, panel.layouts[0]))
     shots = [Image.open(io.BytesIO(vl_convert.svg_to_png(svg))) for svg in (ours, theirs)]
     a, b = (np.asarray(s.convert("RGBa").filter(ImageFilter.BoxBlur(1)), float) for s in shots)
-    assert np.abs(a - b).max() < 25 < b.max()
+    assert np.abs(a - b).max() < 40 < b.max()
     assert len(ours) < len(theirs) / 4

@@ -32,7 +32,6 @@ const savers = {
   async SVG(figure) {
     const { texts, views, width, height } = arrange(figure);
     const space = "http://www.w3.org/2000/svg";
-    const set = (element, attributes) => (Object.entries(attributes).forEach((pair) => element.setAttribute(...pair)), element);
     const svg = set(document.createElementNS(space, "svg"), { width, height, "font-family": FONT });
     const add = (tag, attributes) => svg.appendChild(set(document.createElementNS(space, tag), attributes));
     add("rect", { width, height, fill: "white" });

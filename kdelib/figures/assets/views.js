@@ -1,10 +1,11 @@
 // A scene's panels as live Vega views. No statistics happen here: a view only looks up its frame.
 
-function make(tag, parent, attributes = {}) {
-  const element = parent.appendChild(document.createElement(tag));
+function set(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
 }
+
+const make = (tag, parent, attributes = {}) => set(parent.appendChild(document.createElement(tag)), attributes);
 
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
@@ -52,7 +53,7 @@ class Stage {
     const datasets = Object.fromEntries(Object.entries(panel.datasets).map(([name, key]) => [name, stock[key]]));
     const ours = panel.own ? [{ name: "frame", value: this.scene.frames.indexOf(frame) }, ...this.scene.pools] : [];
     const unnamed = i === 0 && !this.plots[i].querySelector("img");
-    const container = part("kde-live", this.plots[i], unnamed ? { role: "img", "aria-label": description } : { "aria-hidden": true });
+    const container = part("kde-live", this.plots[i]);
     const bindings = part("kde-bindings", this.panels[i]);
     bindings.replaceChildren();
     const result = await kdeLibraries.vegaEmbed(container, structuredClone({ ...panel.spec, config, datasets }), {
@@ -64,6 +65,8 @@ class Stage {
       defaultStyle: false,
       logLevel: 1, // errors only: Vega warns of every layer that a frame leaves empty
     });
+    set(container, unnamed ? { role: "img", "aria-label": description } : { "aria-hidden": true });
+    container.removeAttribute("aria-roledescription");
     followScale(container.firstElementChild);
     result.view.addResizeListener(() => requestAnimationFrame(() => this.measure()));
     return result;
