@@ -43,7 +43,7 @@ def serve(site: Path) -> Iterator[str]:
 
 
 def live_figures(page: Any) -> Iterator[Any]:
-    """Each figure of a Playwright page in turn, scrolled to and live, with any prediction skipped."""
+    """Each figure of a Playwright page in turn: in sight, live, and its prediction skipped."""
     for figure in page.locator("form.kde-figure").all():
         figure.evaluate(
             """form => {

@@ -44,6 +44,14 @@ def hold_colors(frames: Sequence[Spec]) -> None:
             mark["encoding"][channel].setdefault("scale", {})["domain"] = names
 
 
+def unclip_dots(plot: Spec) -> None:
+    """Axes with no domain reach every dot, so one at the very end need not be cut in half."""
+    if not any("domain" in plot["layer"][0]["encoding"][xy]["scale"] for xy in "xy"):
+        for mark in _fixed_marks(plot):
+            if mark["mark"]["type"] == "point" and "count" not in columns(mark):
+                mark["mark"]["clip"] = False
+
+
 def round_positions(plot: Spec) -> None:
     """Drop the digits that no screen could show on these axes: they would be most of the page."""
     steps = STEPS_PER_PIXEL * max(WIDTH, plot.get("width", 0), plot.get("height", 0))

@@ -92,6 +92,7 @@ def _packed(frames: dict[int, Spec], stock: dict[str, Any]) -> Scene:
         count += max(map(_shapes, plots))
         for plot in plots:
             axes.round_positions(plot)
+            axes.unclip_dots(plot)
             _label_directly(plot)
         titles = _heading([plot.pop("title", "") for plot in plots])
         shaped = SHAPED in plots[0]["layer"][0]["mark"]["style"]

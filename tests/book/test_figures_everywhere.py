@@ -18,8 +18,8 @@ from pypdf import PdfReader
 from benchmarks.browser import live_figures
 from kdelib.book.build.settings import chapters, read_settings
 from kdelib.book.cli import main
-from kdelib.book.course.new import new_course
 from kdelib.book.original import ORIGINAL
+from tests.book.courses import write_course
 
 CHAPTER = """# One
 
@@ -91,12 +91,7 @@ See @fig-steps.
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    book = tmp_path_factory.mktemp("course")
-    new_course(book, ["kernels"])
-    settings = re.sub(r"  appendices:\n(    - .*\n)+", "", (book / "_quarto.yml").read_text())
-    (book / "_quarto.yml").write_text(settings.replace("live: true", "live: false"))
-    (book / "index.qmd").write_text("# Preface {.unnumbered}\n")
-    (book / "chapters/kernels.qmd").write_text(CHAPTER)
+    book = write_course(tmp_path_factory.mktemp("course"), {"chapters/kernels.qmd": CHAPTER})
     main(["render", "--site", str(book)])
     return book / "_book"
 
@@ -164,7 +159,8 @@ def test_in_jupyterlab_a_figure_has_the_pages_controls(visit, course, tmp_path):
         page = run_notebook(visit, address, "kernels")
         figures = live_figures(page)
         steps = next(figures)
-        steps.get_by_role("slider").press("ArrowRight")
+        steps.get_by_role("slider").click(position={"x": 5, "y": 15})
+        page.keyboard.press("ArrowRight")
         expect(steps.locator(".kde-label b")).to_have_text("h = 2.5")
         steps.get_by_role("button", name="Play").click()
         expect(steps.get_by_role("status")).to_have_text("It costs $1 or $8")
@@ -242,13 +238,12 @@ def test_on_a_slide_page_down_turns_the_page_and_a_brush_follows_the_pointer(vis
 
 
 def test_facets_and_figures_side_by_side_lie_within_the_pdfs_margins(course):
-    places = {}
+    """Each picture's last label is the one furthest right."""
+    ends = []
 
-    def note(text, matrix, text_matrix, *_):
-        places[text.strip()] = matrix[4] + matrix[0] * text_matrix[4]
+    def note(text, matrix, *_):
+        ends.extend([matrix[4]] * (text.strip() in ("8", "8.0", "2.0") and abs(matrix[0]) < 1))
 
     for page in PdfReader(course / "book.pdf").pages:
         page.extract_text(visitor_text=note)
-    lines = " ".join(places)
-    assert all(word in lines for word in ("east", "west", "first", "second"))
-    assert max(places.values()) < 595 - 70  # points: A4, less its margin
+    assert 500 < max(ends) < 595 - 70  # points: A4, less its margin

@@ -20,10 +20,10 @@ _PAGE = """<!doctype html><html lang="{language}"><head><meta charset="utf-8">
 """
 
 
-def write_embeds(site: Path, pages: list[Path]) -> None:
+def write_embeds(site: Path, sources: list[str]) -> None:
     """Write `figures/LABEL.html` from the finished pages, and tell each figure where its own is."""
     (site / "figures").mkdir(exist_ok=True)
-    for page in pages:
+    for page in ((site / source).with_suffix(".html") for source in sources):
         page.write_text(_with_embeds(site, page), encoding="utf-8")
 
 

@@ -99,7 +99,7 @@ def add_materials(book: Path) -> None:
                 pool.submit(_pdf, _copy(work, "pdf"), settings, site),
             ]
             write_notebooks(book, work)
-            write_embeds(site, [(site / page).with_suffix(".html") for page in pages(settings)])
+            write_embeds(site, pages(settings))
             for job in jobs:
                 job.result()
     finally:

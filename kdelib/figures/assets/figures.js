@@ -228,8 +228,11 @@ function meet() {
     form.pristine = form.cloneNode(true); // for saving
     if (form.querySelector(".kde-guess")) form.guess = new Guess(form);
     else form.querySelector(".kde-controls").disabled = false;
-    Object.assign(form.dataset, { preventSwipe: "", lmSuppressShortcuts: "true" }); // for slides, and JupyterLab
-    form.addEventListener("focusin", () => wake(form));
+    form.dataset.preventSwipe = ""; // or a drag would turn a slide
+    form.addEventListener("focusin", ({ target }) => {
+      target.dataset.lmSuppressShortcuts = ""; // or JupyterLab would take the arrow keys
+      wake(form);
+    });
     near.observe(form);
   }
 }
