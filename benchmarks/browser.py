@@ -48,6 +48,7 @@ def live_figures(page: Any) -> Iterator[Any]:
         figure.evaluate(
             """form => {
                 for (let up = form; (up = up.parentNode.closest("details")); ) up.open = true;
+                form.closest(".callout-collapse")?.classList.add("show");
                 form.scrollIntoView({ block: "center", behavior: "instant" });
             }"""
         )

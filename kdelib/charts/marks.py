@@ -100,7 +100,7 @@ def centers(x: ArrayLike, y: ArrayLike, *, color: Color = "ink", **style: Any) -
 
 def rug(x: ArrayLike, *, color: Color = "data", **style: Any) -> alt.Chart:
     """A tick on the x axis for each value."""
-    ends = {"y": "height", "y2": "height", "y2Offset": -11}
+    ends = {"y": "height", "y2": "height", "yOffset": -11}
     mark = {"type": "rule", "strokeWidth": 1.5, "opacity": 0.6, "color": color}
     return layer(mark | ends | style, {"x": x})
 

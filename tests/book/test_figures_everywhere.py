@@ -85,7 +85,7 @@ charts.plot(charts.points([1, 2], [1, 2]), x="second", description="Two dots.")
 A pair.
 :::
 
-See @fig-steps.
+See @fig-steps, for \\$18.00, well short of \\$19.79.
 """  # noqa: E501
 
 
@@ -157,6 +157,7 @@ def run_notebook(visit, address, name):
 def test_in_jupyterlab_a_figure_has_the_pages_controls(visit, course, tmp_path):
     with jupyterlab(course, tmp_path) as address:
         page = run_notebook(visit, address, "kernels")
+        expect(page.get_by_text("$18.00, well short of $19.79.").last).to_be_visible()
         figures = live_figures(page)
         steps = next(figures)
         steps.get_by_role("slider").click(position={"x": 5, "y": 15})

@@ -83,6 +83,12 @@ def test_marks_combine_with_altairs_layers_and_methods(drawn):
     assert len(list(items(scene))) == 5
 
 
+@both_ways
+def test_a_rug_stands_on_the_axis_among_panels(drawn):
+    plot = charts.plot(charts.rug([1, 2]), height=150)
+    assert places(drawn(charts.panels(plot, plot)))[0, 1::2].tolist() == [139, 150]
+
+
 def test_an_image_is_the_right_way_up():
     ink = np.zeros((3, 2))
     ink[2, 1], ink[0, 0] = 1, 0.2  # solid at the top right, and faint at the bottom left
