@@ -41,6 +41,7 @@ coppice**]{{#term-coppice}}.
 See @wood.
 """
 GLOSSARY = "# Glossary\n\n[Coppice](trees.qmd#term-coppice), [Hedge](hedges.qmd#term-hedge)\n"
+GLOSSARY += "\n## The only section\n\nWithies.\n"
 
 
 def as_an_editor(book, *arguments, **options):
@@ -120,6 +121,7 @@ def test_the_index_holds_only_what_a_reader_sees(built):
     texts = {e["href"]: e["text"] for e in json.loads((built / "search.json").read_bytes())}
     assert texts["chapters/trees.html"] == "An oak of height h, with &lt;2 trunks."
     assert texts["chapters/trees.html#exercises"] == "See Anonymous (1900)."
+    assert any("Withies." in text for href, text in texts.items() if href.startswith("index"))
     pruning = texts["chapters/trees.html#pruning"].replace(FILLER.split("\n")[0], "")
     assert pruning.strip() == "Cut to the ground, it is a hazel coppice."
 
