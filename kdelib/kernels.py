@@ -136,7 +136,8 @@ def _measure(shape: KernelFunction) -> Kernel:
 
     def standardized(u: Array) -> Array:
         inside = np.abs(u * sd) <= support
-        return np.where(inside, shape(np.where(inside, u * sd, 0)) * (sd / area), 0.0)
+        heights: Array = shape(np.where(inside, u * sd, 0)) * (sd / area)
+        return np.where(inside, heights, 0.0)
 
     function = shape if shape in KERNELS.values() else standardized
     jumps = np.abs(np.diff(heights, prepend=0)).max() > 0.005 * heights.max()
@@ -156,6 +157,6 @@ def _extent(shape: KernelFunction, share: float) -> float:
             raise ValueError("kernel must turn an array of distances into heights, some positive.")
         level = share * heights.max()
         for _ in range(4):  # zoom in on the crossing
-            last = min(np.flatnonzero(np.abs(shape(u)) > level)[-1], len(u) - 2)
+            last = min(int(np.flatnonzero(np.abs(shape(u)) > level)[-1]), len(u) - 2)
             u = np.linspace(u[last], u[last + 1], 1000)
     return float(u[-1])

@@ -260,7 +260,7 @@ def _common_divisor(values: Array, counts: NDArray[np.intp]) -> tuple[float, Arr
     """The largest step that divides nearly every gap, and the values at the ends of those gaps."""
     lefts = np.arange(0, len(values) - 1, 1 + len(values) // 200)
     gaps = values[lefts + 1] - values[lefts]
-    strays = max(len(gaps) // 15, counts.mean() >= 4)  # each spoils two gaps
+    strays = max(len(gaps) // 15, int(counts.mean() >= 4))  # each spoils two gaps
     bases = np.quantile(gaps, [0, 0.3, 0.6], method="higher")
     steps = np.sort(bases[:, None] / np.arange(1, 101), axis=None)[::-1]
     multiples = np.minimum(gaps, 1e9 * steps[:, None]) / steps[:, None]

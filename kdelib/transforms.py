@@ -94,7 +94,8 @@ def power(values: ArrayLike, p: float) -> Array:
             f"The power {p:g} takes values from {least:g} to {most:g} beyond what a float can "
             "hold. Divide them by a typical value first."
         ) from None
-    return rows.restore(transformed).reshape(np.shape(values))[()]
+    restored: Array = rows.restore(transformed).reshape(np.shape(values))[()]
+    return restored
 
 
 def inverse_power(values: ArrayLike, p: float) -> Array:

@@ -158,7 +158,7 @@ def _stops(axis: Axis) -> Array:
     unit = 10 ** np.floor(np.log10((high - low) / 150))
     step = max(s for s in unit * np.array([1, 2, 5]) if s <= (high - low) / 149)
     first, last = np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9)
-    return np.arange(first, last + 1, dtype=float) * float(step)
+    return np.arange(float(first), float(last) + 1, dtype=np.float64) * float(step)
 
 
 def _handle(label: str, axis: Literal["x", "y"], stops: Array, start: float) -> Control:

@@ -202,7 +202,7 @@ def bins(cells: Bins, *, log: bool = False, title: str = "Points per cell") -> a
     for letter, axis, column in [("W", "x", "across"), ("H", "y", "up"), ("S", "y", "shoulder")]:
         path = f"replace({path}, /{letter}/g, '' + {_pixels(axis, column)})"
     mark = {"type": "point", "filled": True, "opacity": 1, "size": 4, "shape": {"expr": path}}
-    most = int(np.max(cells.counts, initial=2))
+    most = int(np.asarray(cells.counts).max(initial=2))
     ticks = sorted({1, round(most**0.5) if log else (1 + most) // 2, most})
     # A symlog scale runs from logarithmic to linear with its constant, which a control can change.
     scale = {"type": "symlog", "constant": 1e-3 if log else 1e9, "domain": [1, most]}

@@ -33,7 +33,7 @@ def optimal_edges(values: Array, k: int) -> Indices:
 
 def run_means(values: Array, edges: Indices) -> Array:
     """The mean of each run, which rounding may not push outside the run."""
-    means = np.add.reduceat(values, edges[:-1]) / np.diff(edges)
+    means: Array = np.add.reduceat(values, edges[:-1]) / np.diff(edges)
     return np.clip(means, values[edges[:-1]], values[edges[1:] - 1])
 
 
@@ -80,9 +80,9 @@ def best_runs(values: Array, weights: Indices, k: int) -> Indices:
     for _ in range(k - 2):
         least, start = add_run(least, cost)
         starts.append(start)
-    edges = [n, (least[:-1] + cost(ends[:-1], ends[-1:])).argmin()]
+    edges = [n, int((least[:-1] + cost(ends[:-1], ends[-1:])).argmin())]
     for start in reversed(starts):
-        edges.append(start[edges[-1]])
+        edges.append(int(start[edges[-1]]))
     return np.array([0, *reversed(edges)])
 
 

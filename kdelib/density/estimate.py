@@ -26,7 +26,8 @@ def kernel_sum(
 ) -> Array:
     """Put a kernel of width h on every point, and add up their weighted heights."""
     u = (at[:, None] - sample) / h
-    return kernel(u) @ (weights / h)
+    heights: Array = kernel(u) @ (weights / h)
+    return heights
 
 
 def reflect(x: Array, low: float, high: float, reach: float) -> list[Array]:

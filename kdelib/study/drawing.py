@@ -238,7 +238,9 @@ def groups(found: Findings) -> Chart:
     peaks = [cells[heights[cells].argmax()] for cells in tops]
     faint = heights[peaks].min() < heights.max() / 12
     y = (heights / heights.max()) ** (0.5 if faint else 1)
-    each = np.array([np.where(hills == hills[cells[0]], y, 0) for cells in tops])
+    own = [hills[cells[0]] for cells in tops]
+    parts = [np.where(hills == hill, y, 0) for hill in own]
+    each = np.array(parts)
     return charts.plot(
         charts.area(x, each, color=np.arange(len(tops)), opacity=0.55),
         charts.line(x, y, color="ink", strokeWidth=1.4),
@@ -281,8 +283,8 @@ def _ridges(found: Findings, side: int) -> Chart:
     assert by
     column, rows = found.columns[side], -np.arange(len(by.levels))
     axis, places = _axis(column, column.scale), column.spread.places
-    tallies = np.bincount(by.labels * len(places) + column.index, minlength=len(rows) * len(places))
-    tallies = tallies.reshape(len(rows), -1)
+    flat = np.bincount(by.labels * len(places) + column.index, minlength=len(rows) * len(places))
+    tallies = flat.reshape(len(rows), -1)
     masses = np.isin(column.distinct, [*column.masses]) & column.shown
     shares = tallies[:, masses] / tallies.sum(axis=1, keepdims=True)
     low, mid, high = column.scale(np.array([level.quartiles[side] for level in by.levels])).T

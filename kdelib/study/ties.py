@@ -49,7 +49,7 @@ def _acts_as_code(values: Array, counts: Counts, i: int, rest: Array) -> bool:
     """A code lies far beyond the other values, or piles up where they give it no reason to."""
     value, count, span = values[i], counts[i], np.ptp(rest)
     beyond, step = max(rest[0] - value, value - rest[-1]), np.median(np.diff(rest))
-    piled = _towers(count, counts[np.searchsorted(values, _beside(rest, value))].max())
+    piled = _towers(count, int(counts[np.searchsorted(values, _beside(rest, value))].max()))
     if value < 0:
         if len(_digits(value)) == 2:  # -1 or -9 is an ordinary number among other negative ones
             return bool(rest[0] >= 0 and len(rest) > 2 and (piled or beyond > 2.5 * step))

@@ -97,7 +97,7 @@ class Cells:
     def letters(self) -> Letters:
         """A row of bytes for each cell, padded with zeros to a multiple of eight."""
         lengths = self.ends - self.starts
-        width = -(-min(lengths.max(initial=1), WIDEST) // 8) * 8
+        width = -(-min(int(lengths.max(initial=1)), WIDEST) // 8) * 8
         windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
         masks = np.tri(width + 1, width, -1, np.uint8)  # row n keeps n bytes
 
@@ -138,7 +138,8 @@ def _coded(letters: Letters) -> Coded:
     words, rows = letters.view("<u8"), letters.view(f"S{letters.shape[1]}").ravel()
     keys = blockwise(_hash, words)
     ordered = np.sort(keys)
-    different = np.r_[ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]]
+    later = ordered[1:][ordered[1:] != ordered[:-1]]
+    different = np.r_[ordered[:1], later]
     few = len(different) < 10_000
     codes = (
         blockwise(different.searchsorted, keys) if few else np.unique(keys, return_inverse=True)[1]

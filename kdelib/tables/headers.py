@@ -157,7 +157,7 @@ def _is_second_header(rows: list[Row], numeric: list[int]) -> bool:
         return False
     years = [int(label) for label in labels if YEAR.fullmatch(label)]
     unlabelled = not rows[0][0] and all(row[0] for row in rows[1:20])
-    alike = len(years) > 1 and np.ptp(years) < len(years)
+    alike = len(years) > 1 and max(years) - min(years) < len(years)
     return unlabelled or (alike and not _has_four_digits(rows[1:], numeric))
 
 
