@@ -24,7 +24,8 @@ class Paragraph:
     text: str
 
     def _repr_markdown_(self) -> str:
-        return escape(self.text)
+        # Jupyter typesets what lies between two dollar signs, unless a tag parts them.
+        return escape(self.text).replace("&#36;", "<span>&#36;</span>")
 
 
 def say(*sentences: object) -> Paragraph:

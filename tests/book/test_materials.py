@@ -34,7 +34,8 @@ RICH = r"""
 The median is \$18.00, well short of the mean bill of \$19.79, and $x^2$ is maths.[^note]
 See @fig-photo, @tbl-prices, @eq-line, @fig-plot, @thm-big and @sec-pictures, after @scott1985.
 It is {{< var term >}} term, with {{< meta teacher >}}.
-[Press play.]{.on-screen}[This is the last step.]{.on-paper}
+A [kernel]{#term-kernel .kernel} has a [link](#term-kernel), and so has [play](#play).
+[Press play.]{#play .on-screen}[This is the last step.]{.on-paper}
 
 [^note]: Footnote-words.
 
@@ -124,7 +125,7 @@ The class averaged `{python} f"{marks.mark.mean():.0f}"`.
 #| echo: false
 name = "deep"  # not data/unused.csv
 total = tips.tip.sum() + len(open(os.path.join("data", name, f"{name}.txt")).read())
-say("Finding-words.")
+say("Finding-words: $1 or $2.")
 ```
 
 ```{python}
@@ -288,7 +289,8 @@ def test_a_notebook_has_no_quarto_syntax_and_runs_from_the_bundle(hosted, tmp_pa
     notebook = nbformat.read(tmp_path / NOTEBOOK, 4)
     nbformat.validate(notebook)
     nbclient.execute(notebook, cwd=tmp_path / "notebooks")
-    assert "Finding" in json.dumps([cell.get("outputs") for cell in notebook.cells])
+    printed = json.dumps([cell.get("outputs") for cell in notebook.cells])
+    assert "<span>&#36;</span>1 or <span>&#36;</span>2" in printed
 
 
 def test_a_tag_parts_each_dollar_sign_from_the_next_so_that_jupyter_sees_no_maths(hosted):

@@ -46,7 +46,24 @@ local function in_print(document)
       local color = document.meta.colors and document.meta.colors[span.classes[1]]
       if not color then return nil end
       local open = '#text(weight: "bold", fill: rgb("' .. pandoc.utils.stringify(color) .. '"))['
-      return { pandoc.RawInline("typst", open) } .. span.content .. { pandoc.RawInline("typst", "];") }
+      local colored = { pandoc.RawInline("typst", open) } .. span.content .. { pandoc.RawInline("typst", "];") }
+      return pandoc.Span(colored, { id = span.identifier })
+    end,
+  })
+end
+
+-- Typst stops at a link to a place that is not printed, such as one in a withheld solution.
+local function without_dead_links(document)
+  local places = {}
+  local function note(element) places[element.identifier] = true end
+  document:walk({
+    Div = note, Span = note, Header = note, Figure = note, Table = note, CodeBlock = note, Image = note,
+    Str = function(word) places[word.text:match("^{#([%w_.:-]+)") or ""] = true end, -- a table's or an equation's label
+  })
+  return document:walk({
+    Link = function(link)
+      local place = link.target:match("^#(.+)") or link.target:match("^[^:]*%.qmd#(.+)")
+      return place and not places[place] and link.content or nil
     end,
   })
 end
@@ -89,5 +106,5 @@ return function(document)
   if not common.holds(pandoc.Div(document.blocks), "Div", function(div) return div.identifier == "refs" end) then
     document.meta["reference-section-title"] = "References" -- they come last, having no place of their own
   end
-  return solutions_at_back(in_print(document))
+  return solutions_at_back(without_dead_links(in_print(document)))
 end
