@@ -62,5 +62,7 @@ def test_profiles_and_metadata_files_add_their_chapters(tmp_path, monkeypatch):
     (tmp_path / "_quarto-b.yml").write_text("book: {chapters: [{part: B, chapters: [b.md]}]}")
     monkeypatch.delenv("QUARTO_PROFILE", raising=False)
     assert pages(read_settings(tmp_path)) == ["index.qmd", "a.qmd"]
-    monkeypatch.setenv("QUARTO_PROFILE", "b")
+    (tmp_path / "_environment").write_text('QUARTO_PROFILE="b"\n')
     assert pages(read_settings(tmp_path)) == ["index.qmd", "b.md"]
+    monkeypatch.setenv("QUARTO_PROFILE", "a")
+    assert pages(read_settings(tmp_path)) == ["index.qmd", "a.qmd"]

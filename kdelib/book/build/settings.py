@@ -15,7 +15,8 @@ def read_settings(book: Path) -> dict[str, Any]:
     """The book's _quarto.yml, merged with its metadata files, active profiles and local file."""
     settings = _read(book, "_quarto.yml")
     local = _read(book, "_quarto.yml.local") if (book / "_quarto.yml.local").exists() else {}
-    for profile in reversed(_profiles(settings.get("profile", {}) | local.get("profile", {}))):
+    choice = settings.get("profile", {}) | local.get("profile", {})
+    for profile in reversed(_profiles(book, choice)):
         for file in book.glob(f"_quarto-{profile}.y*ml"):
             settings = _merged(settings, _read(book, file.name))
     return dict(_merged(settings, local))
@@ -28,9 +29,11 @@ def _read(book: Path, name: str) -> dict[str, Any]:
     return settings
 
 
-def _profiles(choice: dict[str, Any]) -> list[str]:
+def _profiles(book: Path, choice: dict[str, Any]) -> list[str]:
     """The profiles asked for or else the default ones, and the first of any group left out."""
-    active = os.environ.get("QUARTO_PROFILE", "").replace(",", " ").split()
+    files = [file for name in ("_environment.local", "_environment") for file in book.glob(name)]
+    written = re.findall(r"(?m)^QUARTO_PROFILE=(.*)", "\n".join(map(Path.read_text, files)))
+    active = re.findall(r"[\w.-]+", os.environ.get("QUARTO_PROFILE") or "".join(written[:1]))
     active = active or _listed(choice.get("default", []))
     groups = choice.get("group", [])
     groups = [groups] if groups and isinstance(groups[0], str) else groups
