@@ -32,12 +32,20 @@ OK_FORMAT = False
 name = {name!r}
 """
 
-TEST_CASE = """
+PUBLIC_CASE = """
 
-@test_case(name={title!r}, points={points}, hidden={hidden})
-def test_{number}(env):
-    key = {key!r}
-    grade(env.get({variable!r}), key)
+@test_case("{variable}", points=0, success_message="Received. Its mark comes with the grades.")
+def public_{variable}(env):
+    key = "{open_key}"
+    grade(env.get("{variable}"), key)
+"""
+
+HIDDEN_CASE = """
+
+@test_case("{variable}, marked", points=1, hidden=True)
+def hidden_{variable}(env):
+    key = "{key}"
+    grade(env.get("{variable}"), key)
 """
 
 
@@ -60,11 +68,7 @@ def autograder(exercises: Mapping[str, Sequence[Answer]]) -> dict[str, bytes]:
 
 def _tests(name: str, answers: Sequence[Answer]) -> str:
     """Each answer has a public test, which earns nothing, and a hidden one, worth a point."""
-    cases = [
-        {"title": f"{a.variable}: {about}", "variable": a.variable, "key": key, "hidden": hidden}
-        for a in answers
-        for about, key, hidden in [("as in the notebook", a.open_key, False), ("mark", a.key, True)]
-    ]
-    return TEST_FILE.format(name=name) + "".join(
-        TEST_CASE.format(number=i, points=i % 2, **case) for i, case in enumerate(cases)
-    )
+    text = TEST_FILE.format(name=name)
+    for answer in answers:
+        text += PUBLIC_CASE.format_map(vars(answer)) + HIDDEN_CASE.format_map(vars(answer))
+    return text

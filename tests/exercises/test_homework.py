@@ -12,14 +12,16 @@ import nbformat
 import pytest
 
 from kdelib.book.cli import main
+from kdelib.book.course.homework import _write
 from kdelib.exercises.marking import unpack
+from tests.exercises.weather import CHAPTER, write_course
 
 RIGHT = ["3/4", "1454", "-1.5", "37.5", "2.718", "'b'"]
 WRONG = ["1/4", "1454", "1.5", "0,375", "2.72", "'A'"]
 
 
 @pytest.fixture(scope="module")
-def homework(write_course, tmp_path_factory):
+def homework(tmp_path_factory):
     with chdir(book := write_course(tmp_path_factory.mktemp("course"))):
         main(["homework", "rain"])
     assert not (book / "_book").exists()
@@ -68,7 +70,8 @@ def test_students_get_what_they_need_and_no_answer(homework, monkeypatch, capsys
     keys = [unpack(key) for key in re.findall(r'"(eN[\w+/=]+)"', text)]
     assert len(keys) == 7 and "Is rain good?" in text
     assert not re.search(r"SECRET|1454|2\.71|31415|27182|np\.max", text + str(keys))
-    assert not (student / "data/private.txt").exists()
+    assert [file.name for file in student.glob("data/*.txt")] == ["rain.txt"]
+    assert "unrelated" not in text
     (wheel,) = student.glob("*.whl")
     assert not [name for name in zipfile.ZipFile(wheel).namelist() if name.endswith(".qmd")]
 
@@ -94,9 +97,17 @@ def test_bad_requests_are_refused(homework, monkeypatch, arguments, message):
 def test_an_earlier_homework_is_replaced_unless_it_was_edited(homework, tmp_path, monkeypatch):
     monkeypatch.chdir(homework.parents[1])
     folder = shutil.copytree(homework, tmp_path / "set")
-    main(command := ["homework", "rain", "--only", "sums", "-o", str(folder)])
+    main(["homework", "rain", "--only", "sums", "-o", str(folder)])
     assert "wettest" not in (folder / "student/rain.ipynb").read_text()
+    assert not (folder / "student/data/rain.txt").exists()
     (folder / "student/rain.ipynb").write_text("mine")
-    with pytest.raises(SystemExit, match="your own student/rain"):
-        main(command)
+    with pytest.raises(FileExistsError, match="your own student/rain"):
+        _write(folder, {"student/rain.ipynb": b"new"})
     assert (folder / "student/rain.ipynb").read_text() == "mine"
+
+
+def test_an_answer_that_a_later_cell_would_replace_is_refused(tmp_path):
+    later = "\n::: {#exr-later}\nLook.\n\n```{python}\nwettest = 7\n```\n:::\n"
+    with pytest.raises(SystemExit, match="would replace the student's wettest"):
+        main(["homework", str(write_course(tmp_path, CHAPTER + later) / "chapters/rain.qmd")])
+    assert not (tmp_path / "homework").exists()

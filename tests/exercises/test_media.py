@@ -1,34 +1,38 @@
 """An instructor's exercises on the page, in the notebook, on slides and on paper."""
 
+import gzip
 import json
 import re
-import zipfile
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from pypdf import PdfReader
 
 from kdelib.book.cli import main
 from kdelib.exercises.marking import unpack
+from tests.book.courses import everything
+from tests.exercises.weather import write_course
 
 PAGE, NOTEBOOK = "chapters/rain.html", "notebooks/rain.ipynb"
 SLIDES = "slides/chapters/rain.html"
+MEDIA = [PAGE, NOTEBOOK, SLIDES, "book.pdf"]
 
 
 @pytest.fixture(scope="module")
-def solved(write_course, tmp_path_factory):
+def solved(tmp_path_factory):
     main(["render", "--site", str(book := write_course(tmp_path_factory.mktemp("solved")))])
     return book / "_book"
 
 
-def readable(file):
-    """A file's text, with its keys unpacked."""
-    if file.suffix == ".pdf":
-        return " ".join(page.extract_text() for page in PdfReader(file).pages)
-    text = file.read_text(encoding="utf-8", errors="replace")
-    if file.suffix in (".html", ".ipynb"):
-        text = re.sub(r"(?<![\w+/])eN[\w+/]{40,}=*", lambda key: str(unpack(key[0])), text)
-    return text
+def readable(site):
+    """The text of each file that the course, and not a library, put there, with keys unpacked."""
+
+    def text(name, content):
+        plain = gzip.decompress(content) if name.endswith(".bin") else content
+        key = r"(?<![\w+/])eN[\w+/]{40,}=*"
+        return re.sub(key, lambda key: str(unpack(key[0])), plain.decode(errors="replace"))
+
+    libraries = re.compile(r"libs/|\.whl|\.zip$|kdelib-live/(?!chapter|data)")
+    return {n: text(n, c) for n, c in everything(site).items() if not libraries.search(n)}
 
 
 TYPED = {
@@ -106,30 +110,28 @@ def test_the_notebook_checks_what_a_student_fills_in(solved, monkeypatch, capsys
     said = capsys.readouterr().out.splitlines()
     assert said[:2] == ["sums_1: Right.", "sums_2: Not answered yet."]
     assert said[5:] == ["sums_6: Too warm.", "50.0", "wettest: SECRET: that is the last."]
-    assert "**C.** snow" in readable(solved / NOTEBOOK)
+    assert "**C.** snow" in readable(solved)[NOTEBOOK]
 
 
-@pytest.mark.parametrize("name", [PAGE, NOTEBOOK, SLIDES, "book.pdf"])
-def test_every_medium_has_the_questions_and_not_the_cell_that_asks_them(solved, name):
-    text = readable(solved / name)
-    assert all(word in text for word in ["Wet days", "snow", "wettest(rain)"])
-    assert "mistakes=" not in re.sub("<[^>]*>", "", text)
-    assert ("SECRET" in text) == (name != SLIDES)
+def test_every_medium_has_the_questions_and_not_the_cell_that_asks_them(solved):
+    files = readable(solved)
+    for name in MEDIA:
+        assert all(word in files[name] for word in ["Wet days", "snow", "wettest(rain)"])
+        assert "mistakes=" not in re.sub("<[^>]*>", "", files[name])
+        assert ("SECRET" in files[name]) == (name != SLIDES)
 
 
-def test_nothing_gives_the_answer_away_where_solutions_are_withheld(write_course, solved, tmp_path):
-    main(["render", "--site", "--no-solutions", str(write_course(tmp_path))])
-    site, secrets = tmp_path / "_book", re.compile(r"SECRET|Too warm|2\.71[79]|31415|27182\b")
-    zipfile.ZipFile(site / "notebooks/notebooks.zip").extractall(site / "unzipped")
-    own = [f for f in site.rglob("*.*") if not {"site_libs", "libs"} & set(f.parts)]
-    assert [f for f in own if f.is_file() and secrets.search(readable(f))] == []
-    assert len(set(secrets.findall(readable(solved / PAGE)))) >= 5
-    for name in [PAGE, NOTEBOOK, SLIDES, "book.pdf"]:
-        assert all(word in readable(site / name) for word in ["Wet days", "snow", "wettest(rain)"])
-    assert "kde-answers" not in readable(site / PAGE)
+def test_nothing_gives_the_answer_away_where_solutions_are_withheld(solved, tmp_path):
+    main(["render", "--site", "--no-solutions", str(write_course(tmp_path, live=True))])
+    files, secrets = readable(tmp_path / "_book"), re.compile(r"SECRET|Too warm|2\.717|31415|27182")
+    assert [name for name, text in files.items() if secrets.search(text)] == []
+    assert len(set(secrets.findall(readable(solved)[PAGE]))) == 5
+    for name in MEDIA:
+        assert all(word in files[name] for word in ["Wet days", "snow", "wettest(rain)"])
+    assert "kde-answers" not in files[PAGE]
 
 
-def test_an_ask_that_would_be_lost_stops_the_build(write_course, tmp_path):
+def test_an_ask_that_would_be_lost_stops_the_build(tmp_path):
     cell = "from kdelib.exercises import *\nask(Number('x', 1))\nprint()"
     write_course(tmp_path, f"# Rain\n\n::: {{#exr-a}}\nWhy?\n:::\n\n```{{python}}\n{cell}\n```\n")
     with pytest.raises(SystemExit, match="End its cell with it"):

@@ -7,26 +7,25 @@ comes from what that build would publish, and only the autograder gets the keys.
 import hashlib
 import io
 import json
+import re
 import shutil
 import tempfile
 import zipfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import yaml
 
 from kdelib.book.build.needs import needed_files
 from kdelib.book.build.notebooks import EXTENSION, Notebook, notebook
-from kdelib.book.build.published import notes, read_page
+from kdelib.book.build.published import notes
 from kdelib.book.build.render import locate, render
-from kdelib.book.build.runs import cell_key
 from kdelib.book.build.settings import output_folder, pages, read_settings
+from kdelib.book.course.excerpt import cut_down
 from kdelib.book.course.wheel import pack_wheel
 from kdelib.book.original import ORIGINAL, notices
 from kdelib.exercises.otter import Answer, autograder
-
-Node = dict[str, Any]  # an element of Pandoc's syntax tree, as JSON
 
 FOLDER = "homework"
 WRITTEN = ".written.json"  # the digest of each file as kdelib left it
@@ -107,54 +106,25 @@ def _copy(book: Path, target: Path) -> Path:
         made = [output_folder(book), book / FOLDER, book / ".quarto", book / ".git"]
         return [p.name for p in paths if p in made or (p / "pyvenv.cfg").exists()]
 
-    return shutil.copytree(book, target, ignore=unwanted, ignore_dangling_symlinks=True)
+    shutil.copytree(book, target, ignore=unwanted, ignore_dangling_symlinks=True)
+    settings = yaml.safe_load((book / "_quarto.yml").read_bytes())
+    settings["live"] = True  # for its record of what each cell depends on
+    settings["project"] = settings.get("project", {}) | {"post-render": []}  # no site is wanted
+    (target / "_quarto.yml").write_text(yaml.safe_dump(settings, sort_keys=False))
+    return target
 
 
 def _sheet(book: Path, chapter: str, wanted: set[str]) -> Sheet:
     render(book / chapter, solutions=False)
-    record = notes(book) / f"{chapter}.ast.json"
-    document = json.loads(record.read_bytes())
-    heading, *text = document["blocks"]
-    exercises = [node for node in _nodes(text, "Div") if _name(node).startswith("exr-")]
-    exercises = [node for node in exercises if _name(node) in wanted or not wanted]
-    cited = {c["citationId"].lower() for cite in _nodes(exercises, "Cite") for c in cite["c"][0]}
-    blocks = list(_chosen(text, cited | {_name(node).lower() for node in exercises}))
-    record.write_text(json.dumps(document | {"blocks": [heading, *blocks]}))
-
-    page = read_page(book, chapter)
-    codes = {cell_key(node["c"][1]) for node in _nodes(blocks, "CodeBlock")}
-    page = replace(page, cells=[cell for cell in page.cells if cell_key(cell.code) in codes])
+    page, exercises = cut_down(book, chapter, wanted)
     data = {name: (book / name).read_bytes() for name in needed_files(book, page)}
-    asked = json.loads((notes(book) / f"{chapter}.keys.json").read_bytes()) or {}
-    answers = {name: _answers_to(asked.get(name)) for name in map(_name, exercises)}
+    asked = json.loads((notes(book) / f"{chapter}.keys.json").read_bytes())
+    answers: dict[str, list[Answer]] = {name: [] for name in exercises}
+    for name in answers.keys() & asked:
+        answers[name] = [
+            Answer(p["variable"], p["key"], p["open_key"]) for p in asked[name]["parts"]
+        ]
     return Sheet(notebook(book, page, [], book), data, answers)
-
-
-def _answers_to(asked: dict[str, Any] | None) -> list[Answer]:
-    return [Answer(p["variable"], p["key"], p["open_key"]) for p in asked["parts"]] if asked else []
-
-
-def _nodes(tree: Any, kind: str) -> Iterator[Node]:
-    """Every element of one kind, in order."""
-    if isinstance(tree, dict):
-        if tree.get("t") == kind:
-            yield tree
-        tree = list(tree.values())
-    for branch in tree if isinstance(tree, list) else []:
-        yield from _nodes(branch, kind)
-
-
-def _name(block: Node) -> str:
-    return block["c"][0][0] if block["t"] in ("Div", "Figure", "Table", "CodeBlock") else ""
-
-
-def _chosen(blocks: list[Node], names: set[str]) -> Iterator[Node]:
-    """The blocks with these names, and the cells."""
-    for block in blocks:
-        if _name(block).lower() in names or (block["t"] == "Div" and "cell" in block["c"][0][1]):
-            yield block
-        elif block["t"] == "Div":
-            yield from _chosen(block["c"][1], names)
 
 
 def _answers(sheets: list[Sheet], wanted: set[str]) -> dict[str, list[Answer]]:
@@ -162,14 +132,16 @@ def _answers(sheets: list[Sheet], wanted: set[str]) -> dict[str, list[Answer]]:
     exercises = {name: answers for sheet in sheets for name, answers in sheet.answers.items()}
     if unknown := sorted(wanted - exercises.keys()):
         raise ValueError(f"These chapters have no exercise called {', '.join(unknown)}.")
-    variables = Counter(a.variable for s in sheets for each in s.answers.values() for a in each)
-    if not variables:
+    if not any(exercises.values()):
         raise ValueError("There is nothing to mark: none of these exercises calls `ask`.")
-    if repeated := [name for name, count in variables.items() if count > 1]:
-        raise ValueError(
-            f"Two exercises ask for {', '.join(repeated)}, and only the later could be marked. "
-            "Rename one, or leave it out with --only."
-        )
+    cells = [cell for sheet in sheets for cell in sheet.notebook["cells"]]
+    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    for name in (answer.variable for answers in exercises.values() for answer in answers):
+        if re.search(rf"(?m)^(def {name}\(|{name} =)", code.partition(f"\ncheck({name},")[2]):
+            raise ValueError(
+                f"A later cell would replace the student's {name} before it is marked. "
+                "Rename one of the two, or leave an exercise out with --only."
+            )
     return {name.removeprefix("exr-"): answers for name, answers in exercises.items() if answers}
 
 

@@ -1,22 +1,6 @@
 """A course of one short chapter, which owes nothing to the book."""
 
-import pytest
-
-SETTINGS = """\
-project: {type: book, execute-dir: project, pre-render: kdelib prepare, post-render: kdelib finish}
-book: {title: Weather, chapters: [index.qmd, chapters/rain.qmd]}
-lang: en
-jupyter: python3
-filters: [{at: pre-ast, path: _kdelib/book.lua}]
-format:
-  html:
-    html-math-method: mathml
-    highlight-style: a11y
-    respect-user-color-scheme: true
-    theme:
-      light: [_kdelib/colors.scss, _kdelib/book.scss, _kdelib/light.scss]
-      dark: [_kdelib/colors.scss, _kdelib/book.scss, _kdelib/dark.scss]
-"""
+from tests.book import courses
 
 CHAPTER = '''\
 # Rain
@@ -97,16 +81,8 @@ ask(
 Is rain good?
 :::
 '''
+TABLES = {"data/private.txt": "8 27182", "data/rain.txt": "4 7 5", "data/wind.txt": "1 2"}
 
 
-@pytest.fixture(scope="session")
-def write_course():
-    def write(folder, chapter=CHAPTER):
-        files = {"_quarto.yml": SETTINGS, "index.qmd": "# Preface {.unnumbered}\n"}
-        files |= {"chapters/rain.qmd": chapter, "data/private.txt": "8 27182"}
-        for name, text in (files | {"data/rain.txt": "4 7 5", "data/wind.txt": "1 2"}).items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8")
-        return folder
-
-    return write
+def write_course(folder, chapter=CHAPTER, **settings):
+    return courses.write_course(folder, TABLES | {"chapters/rain.qmd": chapter}, **settings)
