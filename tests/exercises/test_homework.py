@@ -12,9 +12,10 @@ import nbformat
 import pytest
 
 from kdelib.book.cli import main
-from kdelib.book.course.homework import _write
+from kdelib.book.course.homework import Sheet, _answers, _write
 from kdelib.exercises.marking import unpack
-from tests.exercises.weather import CHAPTER, write_course
+from kdelib.exercises.otter import Answer
+from tests.exercises.weather import write_course
 
 RIGHT = ["3/4", "1454", "-1.5", "37.5", "2.718", "'b'"]
 WRONG = ["1/4", "1454", "1.5", "0,375", "2.72", "'A'"]
@@ -106,8 +107,9 @@ def test_an_earlier_homework_is_replaced_unless_it_was_edited(homework, tmp_path
     assert (folder / "student/rain.ipynb").read_text() == "mine"
 
 
-def test_an_answer_that_a_later_cell_would_replace_is_refused(tmp_path):
-    later = "\n::: {#exr-later}\nLook.\n\n```{python}\nwettest = 7\n```\n:::\n"
-    with pytest.raises(SystemExit, match="would replace the student's wettest"):
-        main(["homework", str(write_course(tmp_path, CHAPTER + later) / "chapters/rain.qmd")])
-    assert not (tmp_path / "homework").exists()
+def test_an_answer_that_a_later_cell_would_replace_is_refused(homework):
+    notebook = nbformat.read(homework / "student/rain.ipynb", 4)
+    sheet = Sheet(notebook, {}, {"exr-wettest": [Answer("wettest", "", "")]})
+    assert list(_answers([sheet], set())) == ["wettest"]
+    with pytest.raises(ValueError, match="would replace the student's wettest"):
+        _answers([sheet, sheet], set())
