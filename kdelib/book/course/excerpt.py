@@ -35,9 +35,7 @@ def cut_down(book: Path, chapter: str, only: set[str]) -> tuple[Page, list[str]]
     file.write_text(json.dumps(document | {"blocks": [heading, *blocks]}))
     code = _code(blocks)
     cells = [cell for cell in page.cells if cell_key(cell.code) in code]
-    words = [node["c"] for node in _nodes(exercises, "Str")] + _code(exercises)
-    words += [node["c"][1] for node in _nodes(exercises, "Code")]
-    return replace(page, cells=cells, exercises=" ".join(words)), list(map(_name, exercises))
+    return replace(page, cells=cells), list(map(_name, exercises))
 
 
 def _named_and_cells(blocks: list[Node], names: set[str]) -> Iterator[Node]:
