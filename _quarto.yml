@@ -21,6 +21,7 @@ book:
     - chapters/clustering.qmd
     - chapters/modes.qmd
     - chapters/case-study.qmd
+    - chapters/your-data.qmd
   appendices:
     - chapters/teaching.qmd
     - chapters/glossary.qmd

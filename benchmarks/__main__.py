@@ -18,6 +18,7 @@ GROUPS = [
     "findings",
     "charts",
     "pages",
+    "live",
     "build",
 ]
 

@@ -103,7 +103,10 @@ def examine(
     chosen = select(table, [x] if y is None else [x, y], by, decimal)
     tallies = [index_of(values) for values in chosen.numbers]
     keys = [index for _, _, index in tallies] + ([] if chosen.labels is None else [chosen.labels])
-    order = np.argsort(np.ravel_multi_index(keys, [key.max() + 1 for key in keys]))
+    ranks = np.zeros(len(keys[0]), np.int64)  # in a browser, NumPy's own integers are too short
+    for key in keys:
+        ranks = ranks * (key.max() + 1) + key
+    order = np.argsort(ranks)
     named = zip(chosen.names, chosen.signs, tallies, strict=False)
     columns = [
         describe(name, sign, distinct, counts, index[order])

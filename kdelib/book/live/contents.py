@@ -6,7 +6,8 @@ from pathlib import Path
 from kdelib.book.live.runtime import RECIPE
 from kdelib.book.original import PACKAGE
 
-OF_BOOK = ["__init__", "listing", "prose", "live/__init__", "live/session", "live/steps"]
+OF_BOOK = ["__init__", "listing", "prose"]
+OF_BOOK += [f"live/{name}" for name in ("__init__", "reports", "session", "steps")]
 WHEELS = [line.split("==")[0] for line in (RECIPE / "wheels.txt").read_text().splitlines()]
 PACKAGES = {"attr", *(name.replace("-", "_") for name in WHEELS if not name.startswith("#"))}
 # Of the standard library: what cannot do its job in a worker, and what Pyodide does not have.

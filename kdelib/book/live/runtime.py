@@ -58,7 +58,7 @@ def _install(folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix="partial-") as scratch:
         work = shutil.copytree(RECIPE, Path(scratch, "work"))
-        _fetch(work)
+        fetch(work)
         _run(work, _tool("deno"), "run", "--allow-all", "--cached-only", "precompile.mjs")
         bundle = "--bundle --minify --global-name=kdeCodeMirror --outfile=done/codemirror.js"
         _run(work, _tool("esbuild"), "codemirror.js", *bundle.split())
@@ -69,8 +69,8 @@ def _install(folder: Path) -> None:
         (work / "done").rename(folder)
 
 
-def _fetch(work: Path) -> None:
-    """Both clients refuse a file whose hash is not the recipe's."""
+def fetch(work: Path) -> None:
+    """Download into a copy of the recipe. Both clients refuse a file with another hash."""
     pip = "-m pip download --require-hashes --no-deps --only-binary :all: -r wheels.txt -d wheels"
     platforms = [f"--platform={name}" for name in PLATFORMS]
     _run(work, sys.executable, *pip.split(), *platforms, f"--python-version={PYTHON}")

@@ -108,6 +108,7 @@ FILES = {
         prints("table", "df = frame\nprint(df.shape)"),
         EXERCISE,
         prints("last", "print(1)"),
+        "::: {.kde-your-data}\n:::\n",
     ),
     "chapters/withheld.qmd": "---\nsolutions: false\n---\n\n"
     + chapter(

@@ -6,6 +6,7 @@ const TYPES = { mjs: "text/javascript", wasm: "application/wasm" };
 const network = fetch;
 
 let config, python, session;
+let held; // stands for the reader's file that Python has
 let queue = Promise.resolve();
 const placed = new Set(); // data files that Python has
 const ran = new Map(); // the code that each cell last ran
@@ -113,9 +114,16 @@ const tasks = {
     return session.frames(job.id, chart, frame, keep, send);
   },
 
-  report({ request, bytes }, send) {
+  async report({ request, file, token }, send) {
+    const reports = python.pyimport("kdelib.book.live.reports");
+    if (token !== held) {
+      const bytes = await file.arrayBuffer().catch(() => null);
+      if (!bytes) return JSON.stringify({ refusal: `Cannot read ${file.name}: it is a folder, or has changed. Pick it again.` });
+      reports.keep(file.name, new Uint8Array(bytes));
+      held = token;
+    }
     send("began", "");
-    return python.pyimport("kdelib.book.live.reports").answer(JSON.stringify(request), bytes);
+    return reports.answer(JSON.stringify(request));
   },
 };
 

@@ -17,7 +17,7 @@ from zipfile import ZipFile, ZipInfo
 
 IMPORTED = "altair contourpy csv dis gzip html numpy.fft numpy.ma numpy.polynomial numpy.random"
 UNUSED = re.compile(
-    r"(^|/)(tests?|include|f2py|_examples|_pyinstaller|licenses|sboms|_pyrepl)/"
+    r"(^|/)(tests?|include|f2py|_examples|_pyinstaller|licenses|sboms)/"
     r"|^narwhals/_(arrow|dask|duckdb|ibis|pandas_like|polars|spark_like)/"
     r"|\.(pyi|pxd|a|c|h)$|_tests\.|-linux-gnu\.so$|/RECORD$|/$"
 )
