@@ -55,8 +55,3 @@ def notices(book: Path) -> dict[str, bytes]:
     patterns = ["LICENSE*", "data/README.md", "data/LICENSE*"]
     files = [file for pattern in patterns for file in sorted(book.glob(pattern)) if file.is_file()]
     return {file.relative_to(book).as_posix(): file.read_bytes() for file in files}
-
-
-def needs_data(text: bytes, name: str) -> bool:
-    """Whether code needs a file of `data/`: it names it by its whole path, as `data/tips.csv`."""
-    return name.encode() in text or name.startswith(("data/README.md", "data/LICENSE"))
