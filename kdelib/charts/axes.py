@@ -36,12 +36,23 @@ def hold_axes(frames: Sequence[Spec]) -> None:
 
 
 def hold_colors(frames: Sequence[Spec]) -> None:
-    """Give a name one colour in every frame and panel of own charts."""
-    named = [mark for frame in frames for mark in marks(frame) if "name" in columns(mark)]
-    names = sorted({name for mark in named for name in columns(mark)["name"].tolist()})
-    for mark in named:
-        for channel in mark["encoding"].keys() & {"color", "shape"}:
-            mark["encoding"][channel].setdefault("scale", {})["domain"] = names
+    """Give a name one colour in every frame and panel of own charts.
+
+    A plot's legend lists the names that it holds, unless labels in their colours stand for it.
+    """
+    every = [plot for frame in frames for plot in plots(frame)]
+    named = [[mark for mark in marks(plot) if "name" in columns(mark)] for plot in every]
+    domain = _names([mark for layers in named for mark in layers])
+    for layers in filter(None, named):
+        is_labelled, present = any(m["mark"]["type"] == "text" for m in layers), _names(layers)
+        for encoding in (mark["encoding"] for mark in layers):
+            for channel in (encoding[key] for key in encoding.keys() & {"color", "shape"}):
+                channel.setdefault("scale", {})["domain"] = domain
+                channel["legend"] = None if is_labelled else channel["legend"] | {"values": present}
+
+
+def _names(layers: Sequence[Spec]) -> list[str]:
+    return sorted({name for mark in layers for name in columns(mark)["name"].tolist()})
 
 
 def unclip_dots(plot: Spec) -> None:

@@ -13,7 +13,8 @@ from kdelib.samples import Array, as_floats, is_missing
 Column: TypeAlias = NDArray[Any]
 
 _LOOKS = len(CLUSTER_COLORS) * len(CLUSTER_SHAPES)  # clusters that look different; more start over
-LEGEND = {"orient": "top", "title": None, "columns": {"expr": "floor(max(width, 280) / 120)"}}
+_LEGEND: Spec = {"orient": "top", "title": None, "symbolOpacity": 0.85}
+_LEGEND["columns"] = {"expr": "floor(max(width, 280) / 90)"}
 
 
 def positions(values: Any, name: str) -> tuple[Array, bool]:
@@ -60,7 +61,7 @@ def coloring(color: ArrayLike, *, shaped: bool) -> tuple[dict[str, Column], Spec
         names = words(values)
         if names.size and np.strings.startswith(names, "#").all():
             return {"paint": names}, {"color": {"field": "paint", "type": "nominal", "scale": None}}
-        by_name = {"field": "name", "type": "nominal", "legend": LEGEND}
+        by_name = {"field": "name", "type": "nominal", "legend": _LEGEND}
         shapes = {"shape": by_name | {"scale": {"range": CLUSTER_SHAPES}}}
         return {"name": names}, {"color": by_name} | (shapes if shaped else {})
     numbers = np.nan_to_num(as_floats(values, "color"), nan=-1)

@@ -93,21 +93,11 @@ def _packed(frames: dict[int, Spec], stock: dict[str, Any]) -> Scene:
         for plot in plots:
             axes.round_positions(plot)
             axes.unclip_dots(plot)
-            _label_directly(plot)
         titles = _heading([plot.pop("title", "") for plot in plots])
         shaped = SHAPED in plots[0]["layer"][0]["mark"]["style"]
         layouts = plot_layouts(plots[0], half=half, shaped=shaped, among=len(places))
         panels.append(Panel(packer.view(plots), config, {}, layouts, True, half, titles))
     return Scene(list(frames), panels, heading, list(packer.pools.values()), count > DENSE)
-
-
-def _label_directly(plot: Spec) -> None:
-    """Where names are written in their own colours, they need no legend."""
-    named = [mark for mark in marks(plot) if "name" in columns(mark)]
-    if any(mark["mark"]["type"] == "text" for mark in named):
-        for mark in named:
-            for channel in mark["encoding"].keys() & {"color", "shape"}:
-                mark["encoding"][channel]["legend"] = None
 
 
 def _heading(titles: list[Any]) -> Heading:

@@ -94,6 +94,7 @@ def test_a_name_keeps_its_colour_in_every_frame_and_panel():
     chart = charts.explore(draw, names=charts.menu(["ab", "ca"], "Names"), description=".")
     a, b, c, again = (next(items(in_figure(chart, *at)))["fill"] for at in np.ndindex(2, 2))
     assert a == again
+    assert [words(in_figure(chart, frame), "legend-label") for frame in (0, 1)] == [["a"], ["c"]]
     assert len({a, b, c}) == 3
 
 
