@@ -131,8 +131,7 @@ class Code(Question):
             results = [call(solution, case) for case in cases]
             return about | {"cases": cases, "results": results, "mistakes": known, "praise": praise}
 
-        starter = starter or f"def {name}{inspect.signature(solution)}:\n    ..."
-        starter = textwrap.dedent(starter).strip()
+        starter = textwrap.dedent(starter or _empty(solution)).strip()
         chapter = solution.__globals__.keys() - {name}
         given = _names(compile(starter, "<starter>", "exec")) & chapter
         super().__init__(
@@ -169,6 +168,12 @@ def ask(*questions: Question, hint: str | None = None) -> Asked:
     """Give the exercise above its boxes and checks. Make this the last line of a hidden cell."""
     if not questions or not all(isinstance(question, Question) for question in questions):
         raise ValueError(f"ask takes one or more of Number, Choice and Code; got {questions!r}.")
+    if not all(
+        isinstance(text, str) for text in [hint or "", *(q.key["label"] for q in questions)]
+    ):
+        raise ValueError(
+            "The hint, and the label that a Number or Choice takes first, must be text."
+        )
     if sum(isinstance(question, Code) for question in questions) > 1:
         raise ValueError("An exercise can have only one Code. Make an exercise of each function.")
     return Asked(questions, hint)
@@ -214,6 +219,13 @@ def _cases(name: str, cases: Sequence[object]) -> list[Plain]:
     if not isinstance(cases, list) or not cases:
         raise ValueError(f"{name} must be a list of one or more cases; got {shown(plain(cases))}.")
     return [plain(case if isinstance(case, tuple) else (case,)) for case in cases]
+
+
+def _empty(function: Function) -> str:
+    """A function with no body, and no annotations, which print under other names."""
+    parameters = inspect.signature(function).parameters.values()
+    signature = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
+    return f"def {function.__name__}{signature}:\n    ..."
 
 
 def _names(code: CodeType) -> set[str]:

@@ -15,8 +15,8 @@ LARGEST: Any = sys.float_info.max
 
 def plain(value: object) -> Plain:
     """Arrays, columns and tuples as lists, and NumPy's numbers as Python's. The rest is kept."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
+    if hasattr(value, "__array__"):
+        value = np.asarray(value).tolist()
     if isinstance(value, Mapping):
         return {str(name): plain(part) for name, part in value.items()}
     if isinstance(value, list | tuple | range):

@@ -5,7 +5,7 @@ import sys
 from fractions import Fraction
 
 import numpy as np
-import pandas as pd
+import polars as pl
 import pytest
 
 from kdelib.exercises import Choice, Code, Number, ask, check
@@ -16,12 +16,12 @@ def said(question, answer, key="key"):
     return mark(answer, unpack(pack(getattr(question, key)))) or "right"
 
 
-def spread(values, ddof):
+def spread(values: np.ndarray, ddof: int = 0) -> float:
     return np.std(values, ddof=ddof)
 
 
 def code(solution=spread, **options):
-    cases = {"examples": [([1, 3], 0)], "tests": [([2, 4, 9], 1), (pd.Series([5.5, 1]), 1)]}
+    cases = {"examples": [([1, 3], 0)], "tests": [([2, 4, 9], 1), (pl.Series([5.5, 1]), 1)]}
     return Code(solution, **cases | options)
 
 
@@ -99,6 +99,10 @@ def test_code_gets_its_word(answer, word):
     assert "3.60" not in said(question, answer)  # the result of a test
 
 
+def test_the_default_starter_is_the_bare_def_line():
+    assert code().wording["starter"] == "def spread(values, ddof=0):\n    ..."
+
+
 def test_results_may_be_mixed_and_arguments_may_be_changed():
     def ends(table, groups):
         table["x"].sort()
@@ -138,6 +142,7 @@ def test_an_open_key_is_the_same_whatever_the_answer():
         (lambda: code(tests=[]), "one or more cases"),
         (lambda: code(tests=[(np.random.default_rng(0).random(20_000), 1)]), "limit is 100"),
         (lambda: code(lambda v, d: 1), "made with def"),
+        (lambda: ask(Number(3, 3)), "must be text"),
         (lambda: ask(), "one or more"),
         (lambda: ask(code(), code()), "only one Code"),
     ],
