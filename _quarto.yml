@@ -17,6 +17,7 @@ book:
     - chapters/kernels.qmd
     - chapters/bandwidth.qmd
     - chapters/pitfalls.qmd
+    - chapters/comparing.qmd
     - chapters/transforms.qmd
     - chapters/clustering.qmd
     - chapters/modes.qmd
