@@ -24,11 +24,14 @@ charts.plot(charts.points([1, 2], [1, 2]), x="x", y="y", description="Two dots."
 """
 
 
-def seconds(*arguments: str | Path) -> float:
-    command = [sys.executable, "-c", "from kdelib.book.cli import main; main()", *arguments]
+def _timed(*arguments: str | Path) -> float:
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
     return time.perf_counter() - start
+
+
+def seconds(*arguments: str | Path) -> float:
+    return _timed("-c", "from kdelib.book.cli import main; main()", *arguments)
 
 
 def _row(job: str, taken: float, floor: float) -> list[str]:
@@ -56,13 +59,17 @@ def _builds(folder: Path) -> Iterator[list[str]]:
 
 
 def _reports(folder: Path) -> Iterator[list[str]]:
-    rng, times = np.random.default_rng(0), []
-    for rows in (1_000, 1_000_000):
+    """The floor is Python importing NumPy, pandas and Altair. Each takes the best of three."""
+    rng = np.random.default_rng(0)
+    floor = min(_timed("-c", "import numpy, pandas, altair") for _ in range(3))
+    for rows in (1_000, 30_000, 1_000_000):
         x = rng.lognormal(rng.integers(2, size=rows) * 2, 0.4)
         table = pd.DataFrame({"a": x, "b": x**1.5 * rng.lognormal(0, 0.3, rows)})
         table.round(3).to_csv(file := folder / f"{rows}.csv", index=False)
-        times.append(seconds("report", file, "--x=a", "--y=b", "-o", file.with_suffix(".html")))
-    yield _row("`kdelib report`: a million rows, against a thousand", times[1], times[0])
+        command = "report", file, "--x=a", "--y=b", "-o", file.with_suffix(".html")
+        yield _row(
+            f"`kdelib report`, {rows:,} rows", min(seconds(*command) for _ in range(3)), floor
+        )
 
 
 def report() -> None:

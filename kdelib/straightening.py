@@ -103,7 +103,8 @@ class Suggestion:
             return f"Suggestion(leave alone: {self.shape})"
         x = power_name("x", self.x_power, self.x_shift)
         y = power_name("y", self.y_power, self.y_shift)
-        return f"Suggestion({y} against {x}: the cloud bulges to the {self.bulge})"
+        reason = f": the cloud bulges to the {self.bulge}" if self.bulge else ""
+        return f"Suggestion({y} against {x}{reason})"
 
 
 def least_squares(x: Array, y: Array) -> tuple[float, float]:

@@ -38,9 +38,10 @@ class Spread:
         """The rows with those values, as weighted points that fill their rounding evenly."""
         parts = max(1, 20_000 // len(index))
         index = np.repeat(index, parts)
-        a, b, c = (np.modf(np.arange(len(index)) * root)[0] for root in IRRATIONAL[side])
-        fine, coarse, share = (part[index] for part in self.steps)
-        places = self.places[index] + SPREAD * np.where(c < share, coarse, fine) * (a - b)
+        places, rough = self.places[index], np.flatnonzero((self.steps[0] + self.steps[1])[index])
+        a, b, c = (turns - np.floor(turns) for turns in np.outer(IRRATIONAL[side], rough))
+        fine, coarse, share = self.steps[:, index[rough]]
+        places[rough] += SPREAD * np.where(c < share, coarse, fine) * (a - b)
         return places, self.weights[index] / parts
 
 
@@ -181,6 +182,8 @@ def _spread(distinct: Array, counts: Counts, rest: Counts, unit: float, scale: S
     steps, live = np.zeros((3, len(rest))), rest > 0
     steps[:, live] = ties.steps(places[live], rest[live])
     steps[:2] = np.fmax(steps[:2], scale(distinct + unit) - places)
+    middle = places[live][[live.sum() // 4, -1 - live.sum() // 4]]
+    steps[:2] *= steps[:2] > np.ptp(middle) / 500  # finer ones would leave no mark on a grid
     copies = ties.repeats(distinct[live], rest[live], unit)
     return Spread(places, steps, rest / counts, ~live, copies)
 
@@ -206,13 +209,14 @@ def _shape(
     ordered = np.repeat(values, counts)
     h = max(select_bandwidth(ordered), 0.6 * max(unit, _coarseness(values, counts)))
     bounds = _bounds(ordered, h, unit)
+    values, counts = _condensed(values, counts, h / 40)
     x, y = kde(values, weights=counts, bandwidth=h, bounds=bounds).grid()
     rows = y * len(ordered) * h * np.sqrt(2 * np.pi)  # under a kernel of height 1
     tree = level_tree(y)
     seen = tree.peaks[tree.tops - tree.joins >= y.max() / 10, 0]
     width = h / max(np.ptp(trimmed(ordered, 0.02)), 6 * h)
     tops = np.intersect1d(seen, summits(rows, spread.copies, depth=1, errors=sure(width)))
-    places = x.clip(values[0], values[-1])
+    places = x.clip(ordered[0], ordered[-1])
     if len(hills.tops) > 1:
         highest = np.unique(hills.label([scale(places[tree.peaks[:, 0]])]), return_index=True)[1]
         tops = np.union1d(tops, tree.peaks[highest, 0])
@@ -222,14 +226,21 @@ def _shape(
     return Shape(h, bounds, peaks, bumps, (low, high) if broad else None, values, counts)
 
 
+def _condensed(values: Array, counts: Counts, step: float) -> tuple[Array, Counts]:
+    """A shorter tally, in which values closer than `step` are counted as the middle one."""
+    starts = np.flatnonzero(np.diff(np.floor((values - values[0]) / step), prepend=-1))
+    middles = (starts + np.append(starts[1:], len(values))) // 2
+    return values[middles], np.add.reduceat(counts, starts)
+
+
 def _coarseness(values: Array, counts: Counts) -> float:
     """The step that all but a tenth of the middle half of the rows were recorded to, or finer."""
-    fine, coarse, share = ties.steps(values, counts)
-    middle = np.diff(np.r_[0, counts.cumsum() / counts.sum()].clip(0.25, 0.75))
-    some = middle * (coarse > 0) > 0
-    steps = np.r_[0, fine[some], coarse[some]]
-    weights = np.r_[middle[~some].sum(), (middle * (1 - share))[some], (middle * share)[some]]
-    return float(np.quantile(steps, 0.9, weights=weights, method="inverted_cdf"))
+    ranks = (np.linspace(0.25, 0.75, 500) * counts.sum()).astype(int)
+    fine, coarse, share = ties.steps(values, counts)[
+        :, counts.cumsum().searchsorted(ranks, "right")
+    ]
+    weights = np.r_[1 - share, share]
+    return float(np.quantile(np.r_[fine, coarse], 0.9, weights=weights, method="inverted_cdf"))
 
 
 def _bounds(ordered: Array, h: float, unit: float) -> tuple[float | None, float | None]:

@@ -153,18 +153,16 @@ def _density(column: Column, factor: float) -> Chart:
 
 def _scaled_width(column: Column, scale: Scale, places: Array) -> float:
     """A bandwidth on another scale, wide enough for the rounding at the lower quartile."""
-    assert column.shape
-    low = np.quantile(
-        column.shape.values, [0.25], weights=column.shape.counts, method="inverted_cdf"
-    )
-    return max(
-        select_bandwidth(places, "silverman"), 0.6 * (scale(low + column.unit) - scale(low))[0]
-    )
+    some = places[:: 1 + len(places) // 20_000]
+    low = np.quantile(column.values[:: 1 + len(column.values) // 1000], [0.25], method="lower")
+    h = select_bandwidth(some, "silverman") * (len(some) / len(places)) ** 0.2
+    return float(np.fmax(h, 0.6 * (scale(low + column.unit) - scale(low))[0]))
 
 
 def ladder(column: Column) -> Chart:
-    assert column.ladder and column.shape
-    skews, some = column.ladder.skewness, np.repeat(column.shape.values, column.shape.counts)
+    assert column.ladder
+    skews, rest = column.ladder.skewness, np.bincount(column.index) * column.spread.weights
+    some = np.repeat(column.distinct, np.rint(rest * column.shown).astype(int))
     some = some[:: 1 + len(some) // 20_000]
 
     def draw(scale: Scale) -> Chart:

@@ -82,7 +82,7 @@ def survey(
     copies: float = 1,
     listed: bool = False,
 ) -> Landscape:
-    """The landscape with the most hills: of the widths that show that many, the middle one.
+    """The most hills that two widths show, at the middle one of the widths that show that many.
 
     >>> x = np.r_[0:10, 50:60].astype(float)
     >>> len(survey([x], np.ones(20), [(-5, 65)]).tops)
@@ -97,7 +97,7 @@ def survey(
         heights = kernel @ counts if d == 1 else kernel @ counts @ kernel
         tops = summits(heights, copies, EMPTY if listed else DEPTH[d], sure(width))
         tries.append(Landscape(windows, width, heights, tops))
-    most = max(len(tried.tops) for tried in tries)
+    most = sorted(len(tried.tops) for tried in tries)[-2]
     best = [tried for tried in tries if len(tried.tops) == most]
     return best[len(best) // 2]
 

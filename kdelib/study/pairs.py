@@ -40,8 +40,9 @@ class Trend:
     Attributes
     ----------
     form : str
-        `"straight"`; `"bent"` if `powers` straighten it; `"curved"` if none do; `"grouped"` if
-        the trend lies between the groups and not within them; `"no trend"`; or `"too few values"`.
+        `"straight"`; `"bent"` if a line fits better after `powers`; `"curved"` if none help;
+        `"grouped"` if the trend lies between the groups and not within them; `"no trend"`; or
+        `"too few values"`.
     r : float or None
         The correlation as recorded, unless only strays make a column vary.
     powers : Suggestion or None
@@ -114,7 +115,8 @@ def trend(x: Column, y: Column, grouping: Grouping | None) -> Trend:
     if grouping and abs(r) > 0.3 and _slope_within(x, y, grouping.labels) < 0.6:
         return Trend("grouped", r)
     bend = misfit(u, v)
-    if powers := _straighten(u, v, clear=bend > 0.01 * r**2):
+    is_crushed = 0 in (x.power, y.power) and abs(r) < 0.7  # a long tail can hide a line
+    if powers := _straighten(u, v, clear=is_crushed or bend > 0.01 * r**2):
         after = powers.apply(u, v)
         if abs(r_after := fit_line(*after).r) > abs(r):
             return Trend("bent", r, powers, r_after)
@@ -149,6 +151,8 @@ def _straighten(x: Array, y: Array, clear: bool) -> Suggestion | None:
     for tried in tries:
         after = tried.apply(x, y)
         left = 1 - fit_line(*after).r ** 2
-        if left < 0.9 * unexplained and misfit(*after) <= max(bend / 2, 0.02 * (1 - left)):
+        if left < unexplained * min(0.9, 1 - 4 / len(x)) and misfit(*after) <= max(
+            bend / 2, 0.02 * (1 - left)
+        ):
             costs[tried] = left * (1 if {tried.x_power, tried.y_power} <= {0, 1} else 1.25)
     return min(costs, key=costs.__getitem__, default=None)

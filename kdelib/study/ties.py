@@ -96,29 +96,32 @@ def _is_off_grid(values: Array, i: int, unit: float) -> bool:
     return bool(off[i] and off.mean() < 0.2)
 
 
-def steps(values: Array, counts: Counts) -> tuple[Array, Array, Array]:
+def steps(values: Array, counts: Counts) -> Array:
     """How coarsely each value was recorded: a fine step, a coarse one, and the share with that.
 
     Where some people give their age to the decade, 40 has steps of 1 and 10, and the rows by which
     it exceeds its neighbours have the coarse one. A value that occurs once shows no step.
     """
-    fine = np.where(counts > 1, _gaps(values), 0)
-    coarse, pool = fine.copy(), np.arange(len(values))
-    for count in np.unique(counts[counts > 1]):
-        pool = pool[np.sqrt(counts[pool]) >= np.sqrt(0.75 * count) - 0.7]  # about as common
+    found, tied = np.zeros((3, len(values))), np.flatnonzero(counts > 1)
+    found[:2, tied], pool = _gaps(values, tied), tied
+    for count in np.unique(counts[counts > 3]):  # below that, every value is about as common
+        pool = pool[np.sqrt(counts[pool]) >= np.sqrt(0.75 * count) - 0.7]
         if len(pool) > 1:
-            coarse[pool] = np.where(counts[pool] == count, _gaps(values[pool]), coarse[pool])
+            these = np.flatnonzero(counts[pool] == count)
+            found[1, pool[these]] = _gaps(values[pool], these)
     around = np.pad(counts, 2, "reflect")
-    left, right = around[1:-3], around[3:-1]
-    hilltop = (around[:-4] < 0.6 * left) & (around[4:] < 0.6 * right) & (counts < 3 * left)
-    return fine, coarse, np.where(hilltop, 0, 1 - np.minimum(left, right) / counts).clip(0)
+    far_left, left, own, right, far_right = (around[tied + i] for i in range(5))
+    hilltop = (far_left < 0.6 * left) & (far_right < 0.6 * right) & (own < 3 * left)
+    found[2, tied] = np.where(hilltop, 0, 1 - np.minimum(left, right) / own).clip(0)
+    return found
 
 
-def _gaps(values: Array) -> Array:
-    """The wider gap beside each value, or the narrower one if the wider is far wider."""
-    gaps = np.diff(values, prepend=-np.inf, append=np.inf)
-    narrow, wide = np.minimum(gaps[:-1], gaps[1:]), np.maximum(gaps[:-1], gaps[1:])
-    return np.where(wide <= 2.5 * narrow, wide, narrow)
+def _gaps(values: Array, at: Counts) -> Array:
+    """The wider gap beside some values, or the narrower one if the wider is far wider."""
+    padded = np.concatenate([[-np.inf], values, [np.inf]])
+    below, above = values[at] - padded[at], padded[at + 2] - values[at]
+    narrow, wide = np.minimum(below, above), np.maximum(below, above)
+    return np.asarray(np.where(wide <= 2.5 * narrow, wide, narrow))
 
 
 def repeats(values: Array, counts: Counts, unit: float) -> float:

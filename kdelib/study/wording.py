@@ -80,7 +80,7 @@ def summary(found: Findings) -> Sentences:
     if found.trend and found.trend.r is not None and found.trend.form != "too few values":
         yield {
             "straight": f"The pair is roughly straight, with correlation {signed(found.trend.r)}.",
-            "bent": "The pair bends, and a transform straightens it.",
+            "bent": "A line fits the pair better after a transform.",
             "curved": "The pair does not follow one straight line.",
             "grouped": "The pair's correlation comes mostly from the gaps between its groups.",
             "no trend": "The pair shows no clear rise or fall.",
@@ -218,7 +218,7 @@ def trend(found: Trend, x: Column, y: Column) -> Sentences:
     if (powers := found.powers) and found.r_after is not None:
         across = power_name(quoted(x), powers.x_power, powers.x_shift)
         up = power_name(quoted(y), powers.y_power, powers.y_shift)
-        yield f"But the cloud bends. Try {up} against {across}:"
+        yield f"Try {up} against {across}:"
         yield f"a line then fits better, and the correlation is {signed(found.r_after)}."
         return
     yield {
