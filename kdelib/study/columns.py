@@ -14,7 +14,7 @@ from kdelib.study.hills import Landscape, Window, summits, sure, survey
 from kdelib.study.scales import Ladder, Scale, climb, fences, trimmed
 from kdelib.study.ties import Counts, Mask
 
-SPREAD = 1.6  # a rounded value is spread over a triangle that reaches this many steps each way
+SPREAD = 1.4  # a rounded value is spread over a triangle that reaches this many steps each way
 # Multiples of these, less their whole parts, cover the unit interval evenly and out of step.
 IRRATIONAL = np.sqrt([[2, 3, 5], [7, 11, 13]])
 

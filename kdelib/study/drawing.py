@@ -153,7 +153,7 @@ def _density(column: Column, factor: float) -> Chart:
 
 def _scaled_width(column: Column, scale: Scale, places: Array) -> float:
     """A bandwidth on another scale, wide enough for the rounding at the lower quartile."""
-    some = places[:: 1 + len(places) // 20_000]
+    some = np.sort(places)[np.linspace(0, len(places) - 1, min(len(places), 20_000)).astype(int)]
     low = np.quantile(column.values[:: 1 + len(column.values) // 1000], [0.25], method="lower")
     h = select_bandwidth(some, "silverman") * (len(some) / len(places)) ** 0.2
     return float(np.fmax(h, 0.6 * (scale(low + column.unit) - scale(low))[0]))
@@ -236,9 +236,7 @@ def groups(found: Findings) -> Chart:
     peaks = [cells[heights[cells].argmax()] for cells in tops]
     faint = heights[peaks].min() < heights.max() / 12
     y = (heights / heights.max()) ** (0.5 if faint else 1)
-    own = [hills[cells[0]] for cells in tops]
-    parts = [np.where(hills == hill, y, 0) for hill in own]
-    each = np.array(parts)
+    each = np.array([np.where(hills == hills[cells[0]], y, 0) for cells in tops])
     return charts.plot(
         charts.area(x, each, color=np.arange(len(tops)), opacity=0.55),
         charts.line(x, y, color="ink", strokeWidth=1.4),
@@ -277,49 +275,36 @@ def levels(found: Findings) -> Chart:
 
 
 def _ridges(found: Findings, side: int) -> Chart:
-    by = found.comparison
+    by, column = found.comparison, found.columns[side]
     assert by
-    column, rows = found.columns[side], -np.arange(len(by.levels))
-    axis, places = _axis(column, column.scale), column.spread.places
-    flat = np.bincount(by.labels * len(places) + column.index, minlength=len(rows) * len(places))
-    tallies = flat.reshape(len(rows), -1)
-    masses = np.isin(column.distinct, [*column.masses]) & column.shown
-    shares = tallies[:, masses] / tallies.sum(axis=1, keepdims=True)
-    low, mid, high = column.scale(np.array([level.quartiles[side] for level in by.levels])).T
+    rows, places = -np.arange(len(by.levels)), column.spread.places
+    members = [column.index[by.labels == label] for label in range(len(rows))]
+    piled = np.isin(column.distinct, [*column.masses])
+    masses, smooth = np.flatnonzero(piled & column.shown), column.shown & ~piled
+    tops = rows[:, None] + 0.85 * np.array([[np.mean(m == i) for i in masses] for m in members])
+    at, low_mid_high = places[masses], np.array([level.quartiles[side] for level in by.levels])
+    low, mid, high = column.scale(low_mid_high).T
+    names = dict(zip(rows.tolist(), (_short(level.name, 14) for level in by.levels), strict=True))
     return charts.plot(
-        _level_curves(column, tallies * (column.shown & ~masses), rows) if column.shape else None,
-        charts.segments(
-            places[masses],
-            rows[:, None],
-            places[masses],
-            rows[:, None] + 0.85 * shares,
-            color="data",
-            strokeWidth=4,
-        ),
+        _level_curves(column, [places[m[smooth[m]]] for m in members]),
+        charts.segments(at, rows[:, None], at, tops, color="data", strokeWidth=4),
         charts.segments(low, rows, high, rows, color="ink", strokeWidth=2.5),
         charts.points(mid, rows, color="focus", size=45),
-        x=axis,
-        y=charts.Axis(
-            "",
-            (rows[-1] - 0.3, 1),
-            ticks={
-                r: _short(level.name, 14) for r, level in zip(rows.tolist(), by.levels, strict=True)
-            },
-        ),
+        x=_axis(column, column.scale),
+        y=charts.Axis("", (rows[-1] - 0.3, 1), ticks=names),
         height=40 + max(22, min(55, 300 // len(rows))) * len(rows),
     )
 
 
-def _level_curves(column: Column, tallies: Any, rows: Any) -> Chart:
+def _level_curves(column: Column, samples: list[Array]) -> Chart:
     """Curves of one area and one bandwidth: the median of those that the groups would choose."""
-    places, window = column.spread.places, column.window(column.scale)
-    enough = (tallies.sum(axis=1) >= LEAST_ROWS) & (np.count_nonzero(tallies, axis=1) > 1)
-    if not enough.any():
+    enough = {-i: one for i, one in enumerate(samples) if len(one) >= LEAST_ROWS and np.ptp(one)}
+    if not enough:
         return None
-    each = [(places[counts > 0], counts[counts > 0]) for counts in tallies[enough]]
-    h = np.median([_scaled_width(column, column.scale, np.repeat(*one)) for one in each])
-    x, y = np.array([_curve(*one, float(h), window) for one in each]).swapaxes(0, 1)
-    base = rows[enough, None]
+    scale, base = column.scale, np.array([*enough])[:, None]
+    h = float(np.median([_scaled_width(column, scale, one) for one in enough.values()]))
+    window = column.window(scale)
+    x, y = np.array([_curve(one, None, h, window) for one in enough.values()]).swapaxes(0, 1)
     return charts.area(x[0], base + 0.9 * y / y.max(), base, opacity=0.45)
 
 
