@@ -15,6 +15,7 @@ from kdelib.study.scales import Ladder, Scale, climb, fences, trimmed
 from kdelib.study.ties import Counts, Mask
 
 SPREAD = 1.4  # a rounded value is spread over a triangle that reaches this many steps each way
+MOST_SEEN = 50_000  # rows from which a bandwidth is chosen
 # Multiples of these, less their whole parts, cover the unit interval evenly and out of step.
 IRRATIONAL = np.sqrt([[2, 3, 5], [7, 11, 13]])
 
@@ -207,7 +208,7 @@ def _shape(
 ) -> Shape:
     values, counts = values[counts > 0], counts[counts > 0]
     ordered = np.repeat(values, counts)
-    h = max(select_bandwidth(ordered), 0.6 * max(unit, _coarseness(values, counts)))
+    h = max(bandwidth(ordered), 0.6 * max(unit, _coarseness(values, counts)))
     bounds = _bounds(ordered, h, unit)
     values, counts = _condensed(values, counts, h / 40)
     x, y = kde(values, weights=counts, bandwidth=h, bounds=bounds).grid()
@@ -224,6 +225,12 @@ def _shape(
     broad = len(tops) == 1 and np.mean((low <= ordered) & (ordered <= high)) > 0.75
     peaks, bumps = (tuple(np.unique(places[i]).tolist()) for i in (tops, np.setdiff1d(seen, tops)))
     return Shape(h, bounds, peaks, bumps, (low, high) if broad else None, values, counts)
+
+
+def bandwidth(ordered: Array, method: str = "auto") -> float:
+    """A selector's h. Of a long column it sees evenly spaced rows, and h is scaled to suit."""
+    some = ordered[np.linspace(0, len(ordered) - 1, min(len(ordered), MOST_SEEN)).astype(int)]
+    return float(select_bandwidth(some, method) * (len(some) / len(ordered)) ** 0.2)
 
 
 def _condensed(values: Array, counts: Counts, step: float) -> tuple[Array, Counts]:

@@ -7,13 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from kdelib import charts
-from kdelib.bandwidth import select_bandwidth
 from kdelib.density.estimate import kde
 from kdelib.lloyd import Labels
 from kdelib.overplotting import hexbin, jitter, raster, square_bins
 from kdelib.samples import Array
 from kdelib.study import pairs, wording
-from kdelib.study.columns import Column, padded
+from kdelib.study.columns import Column, bandwidth, padded
 from kdelib.study.findings import Findings
 from kdelib.study.hills import Window
 from kdelib.study.scales import Scale
@@ -153,9 +152,8 @@ def _density(column: Column, factor: float) -> Chart:
 
 def _scaled_width(column: Column, scale: Scale, places: Array) -> float:
     """A bandwidth on another scale, wide enough for the rounding at the lower quartile."""
-    some = np.sort(places)[np.linspace(0, len(places) - 1, min(len(places), 20_000)).astype(int)]
     low = np.quantile(column.values[:: 1 + len(column.values) // 1000], [0.25], method="lower")
-    h = select_bandwidth(some, "silverman") * (len(some) / len(places)) ** 0.2
+    h = bandwidth(np.sort(places), "silverman")
     return float(np.fmax(h, 0.6 * (scale(low + column.unit) - scale(low))[0]))
 
 
@@ -232,13 +230,12 @@ def groups(found: Findings) -> Chart:
     column = found.columns[grouping.seen_in[0]]
     x, heights = column.landscape.places(), column.landscape.heights
     hills = column.landscape.label([x])
-    tops = [np.flatnonzero(hills == hill) for hill in dict.fromkeys(hills.tolist())]
-    peaks = [cells[heights[cells].argmax()] for cells in tops]
+    own = hills == np.array([*dict.fromkeys(hills.tolist())])[:, None]  # from left to right
+    peaks = np.argmax(own * heights, axis=1)
     faint = heights[peaks].min() < heights.max() / 12
     y = (heights / heights.max()) ** (0.5 if faint else 1)
-    each = np.array([np.where(hills == hills[cells[0]], y, 0) for cells in tops])
     return charts.plot(
-        charts.area(x, each, color=np.arange(len(tops)), opacity=0.55),
+        charts.area(x, own * y, color=np.arange(len(own)), opacity=0.55),
         charts.line(x, y, color="ink", strokeWidth=1.4),
         charts.rug(column.scale(column.values)) if found.used <= 300 else None,
         charts.labels(x[peaks], y[peaks], names, dy=-9, fontWeight="bold"),

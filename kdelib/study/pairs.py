@@ -115,7 +115,7 @@ def trend(x: Column, y: Column, grouping: Grouping | None) -> Trend:
     if grouping and abs(r) > 0.3 and _slope_within(x, y, grouping.labels) < 0.6:
         return Trend("grouped", r)
     bend = misfit(u, v)
-    is_crushed = 0 in (x.power, y.power) and abs(r) < 0.7  # a long tail can hide a line
+    is_crushed = 0 in (x.power, y.power) and abs(r) < 0.8  # a long tail can hide a line
     if powers := _straighten(u, v, clear=is_crushed or bend > 0.01 * r**2):
         after = powers.apply(u, v)
         if abs(r_after := fit_line(*after).r) > abs(r):
