@@ -26,7 +26,7 @@ def test_a_notebook_has_the_exercises_and_no_quarto_syntax(site, name):
     cells = json.loads((site / f"notebooks/{name}.ipynb").read_bytes())["cells"]
     text = "\n".join("".join(cell["source"]) for cell in cells)
     count = source(f"chapters/{name}.qmd").count("{#exr-")
-    assert text.count("**Exercise ") == text.count("# Your work") == count >= 6
+    assert text.count("**Exercise ") == text.count("import check\n") == count >= 6
     assert not re.findall(r":::|\{python\}|#\| |@(?:fig|exr|tbl)-|@[a-z]+\d{4}|\]\{\.|\.qmd", text)
 
 
