@@ -16,7 +16,10 @@ from kdelib.book.build.render import locate
 from kdelib.book.build.settings import output_folder
 
 PATIENCE = 180_000  # milliseconds
-UNFOLD = "document.querySelectorAll('details').forEach(part => part.open = true)"
+UNFOLD = """() => {
+    document.querySelectorAll("details").forEach(part => part.open = true);
+    document.querySelectorAll("[data-guess=skip]").forEach(button => button.click());
+}"""
 HOME = "box => box.closest('.kde-cell, [id^=fig-], .cell:not(.kde-figure-code)')"
 NAME = """part => (part.closest('[id^=fig-], [id^=exr-]')
     ?? part.closest('.kde-figure-code')?.previousElementSibling)?.id

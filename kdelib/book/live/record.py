@@ -24,11 +24,13 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from kdelib.book.listing import Listing
 from kdelib.book.live.contents import PACKAGES, has_module
 from kdelib.book.live.publish import record_path
 from kdelib.book.live.steps import RANDOM, SETTINGS, Step, reads, title
 from kdelib.book.live.values import Look, look
 from kdelib.book.original import PACKAGE
+from kdelib.book.prose import Paragraph
 from kdelib.colors import COLORS
 
 IPYTHONS = re.compile(r"_+|_i+|_i?\d+|_[iod]h|In|Out|__\w+__")  # its history of inputs and results
@@ -83,7 +85,11 @@ class Recorder:
 
         def format(value: Any, **options: Any) -> Any:
             with self.watching(None):  # the page has its own way to draw
-                return usual_format(value, **options)
+                forms, metadata = usual_format(value, **options)
+            is_known = isinstance(value, alt.TopLevelMixin | Listing | Paragraph)
+            if self.step and not is_known and set(forms) - {"text/plain"}:
+                self.step.lacks = self.step.lacks or _origin(value) or "a notebook's display"
+            return forms, metadata
 
         shell.run_code, shell.display_formatter.format = watched, format
         builtins.__import__ = self.importer(builtins.__import__)
@@ -189,6 +195,11 @@ class Recorder:
             file.is_relative_to(str(own)) for own in (sys.prefix, sys.base_prefix, PACKAGE)
         ):
             step.lacks = step.lacks or "a file that is not published"
+
+
+def _origin(value: object) -> str:
+    """A package that a value comes from and that the page does not have."""
+    return next(map(title, sorted(look(value).foreign)), "")
 
 
 def _is_standard(module: str) -> bool:

@@ -89,6 +89,8 @@ CASES = {
     "changed": ("print(pile)", "SciPy"),
     "local": ("import helpers\nprint(helpers.ONE)", "helpers"),
     "outside-data": ("print(len(open('marks.csv').read()))", "a file that is not published"),
+    "rich": ("class Bold:\n    def _repr_markdown_(self):\n        return '**b**'\nBold()",
+             "a notebook's display"),
     "magic": ("%time z = 1\nprint(z)", "IPython"),
     "threads": ("import threading\nprint(3)", "threading"),
 }  # fmt: skip

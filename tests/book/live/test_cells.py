@@ -163,6 +163,8 @@ def test_by_keyboard_on_a_dark_phone(visit, address):
     keys.press("Shift+Tab")
     keys.press("Control+Enter")
     expect(box.locator(".kde-results")).to_contain_text("7\nLine 3: missing")
+    ink = page.evaluate("getComputedStyle(document.body).color")
+    expect(box.locator(".kde-text")).to_have_css("color", ink)
     keys.press("Escape")
     keys.press("Tab")
     expect(box.get_by_role("button", name="Run")).to_be_focused()
