@@ -19,6 +19,7 @@ GROUPS = [
     "charts",
     "pages",
     "live",
+    "sandboxes",
     "build",
 ]
 

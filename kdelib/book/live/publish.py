@@ -23,6 +23,7 @@ FOLDER = "kdelib-live"
 ASSETS = Path(__file__).with_name("assets")
 OPENING = '<script type="application/json" id="kde-live">'
 YOUR_DATA = 'class="kde-your-data"'
+EXTRAS = {"your-data.js": YOUR_DATA, "sandbox.js": '"datasets":{"sandbox":'}  # and their signs
 
 
 def record_path(book: Path, page: str) -> Path:
@@ -61,7 +62,8 @@ def _tags(book: Path, page: Page, html: str, shelf: "Shelf") -> str:
     """What a page adds to its head: its offers, and small scripts. Nothing if it has none."""
     record = json.loads(record_path(book, page.name).read_bytes())
     plan = Plan(record, blocks(html), [cell.code for cell in page.cells])
-    if not plan.offers and YOUR_DATA not in html:
+    extras = [script for script, sign in EXTRAS.items() if sign in html]
+    if not plan.offers and not extras:
         return ""
     steps = plan.carried()
     files = sorted({file for step in steps for file in step.files})
@@ -75,7 +77,7 @@ def _tags(book: Path, page: Page, html: str, shelf: "Shelf") -> str:
     }
     if YOUR_DATA in html or 'class="kde-figure"' not in html:
         config["renderer"] = shelf.copy(book / "_kdelib/figures.js")
-    scripts = ["python.js", "cells.js", *["your-data.js"] * (YOUR_DATA in html)]
+    scripts = ["python.js", "cells.js", *extras]
     packed = json.dumps(config, separators=(",", ":")).replace("<", "\\u003c")
     return (
         f'<link rel="stylesheet" href="{config["root"]}{shelf.asset("live.css")}">'

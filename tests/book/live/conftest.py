@@ -112,6 +112,12 @@ FILES = {
         prints("last", "print(1)"),
         "::: {.kde-your-data}\n:::\n",
     ),
+    "chapters/sandboxes.qmd": chapter(
+        "Sandboxes",
+        cell("from kdelib.sandboxes import cluster_sandbox, density_sandbox", "include: false"),
+        figure("density", "#| echo: false\ndensity_sandbox()"),
+        figure("clusters", "#| echo: false\ncluster_sandbox()"),
+    ),
     "chapters/withheld.qmd": "---\nsolutions: false\n---\n\n"
     + chapter(
         "Withheld",

@@ -114,6 +114,8 @@ const tasks = {
     return session.frames(job.id, chart, frame, keep, send);
   },
 
+  sandbox: ({ state }) => python.pyimport("kdelib.sandboxes").answer(JSON.stringify(state)),
+
   async report({ request, file, token }, send) {
     const reports = python.pyimport("kdelib.book.live.reports");
     if (token !== held) {
