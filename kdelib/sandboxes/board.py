@@ -47,4 +47,4 @@ def sandbox(
     about = {"state": state, "controls": controls, "most": MOST_POINTS}
     chart.datasets = {"sandbox": [about], **tables}
     chart.description = description
-    return chart
+    return chart.configure(aria=False)  # wording every mark would slow each move

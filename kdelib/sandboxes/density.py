@@ -113,7 +113,9 @@ def show(state: State) -> tuple[Tables, str]:
     top = tops[min(11, np.searchsorted(tops, np.max(np.r_[heights, true])))]
     lanes = -top * (0.04 + 0.2 * (np.arange(len(values)) * 0.618 % 1))
     tables = {
-        "frame": rows(x=[low, high], y=[-0.28 * top, top], h=(high - low) * 10 ** np.array(WIDTHS)),
+        "frame": rows(
+            x=[low, high], y=[-0.28 * top, top], h=(high - low) * 10 ** np.add(WIDTHS, [0, 0.7])
+        ),
         "points": rows(x=values, y=lanes),
         "curve": rows(x=x, y=heights),
         "truth": rows(x=x[: len(true)], y=true),
