@@ -71,7 +71,7 @@ def crowding(x: Column, y: Column | None = None) -> Crowding:
         remedy = "Bins"
     elif y is None or any(c.unit > np.ptp(c.window()) / ACROSS for c in (x, y)):
         remedy = "Jitter"
-    opacity = float(f"{np.clip(2.3 / deepest, 0.1, 0.6):.1g}")
+    opacity = float(f"{np.clip(2.3 / deepest, 0.1 if n > 500 else 0.3, 0.6):.1g}")
     return Crowding(repeats, int(covered), deepest, opacity, remedy)
 
 

@@ -52,7 +52,8 @@ def _parts(found: Findings) -> Iterator[str | tuple[Any, str]]:
     """Pieces of HTML, and charts with their captions."""
     from kdelib.study import drawing
 
-    columns = found.columns
+    columns, is_large = found.columns, found.used > wording.MOST_EMBEDDED
+    cells = " A mark stands for a cell, and is larger where it holds more rows." * is_large
     yield f"<h1>{TITLE}</h1>"
     yield f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in wording.summary(found))}</ul>"
     yield "<h2>The table</h2>" + _say(wording.source(found)) + _say(wording.privacy(found))
@@ -75,7 +76,8 @@ def _parts(found: Findings) -> Iterator[str | tuple[Any, str]]:
     yield "<h2>Are there groups?</h2>" + _say(wording.groups(found))
     if found.grouping:
         yield _table(wording.group_table(found))
-        yield drawing.groups(found), "The groups, on the scales where they were found."
+        caption = "The groups, on the scales where they were found."
+        yield drawing.groups(found), caption + (cells if found.grouping.seen_in[1:] else "")
     if by := found.comparison:
         yield "<h2>How do the named groups compare?</h2>"
         yield _say(wording.comparison(by, columns, found.trend))
@@ -83,7 +85,7 @@ def _parts(found: Findings) -> Iterator[str | tuple[Any, str]]:
         strokes = " An upright stroke is one value's share." * any(c.masses for c in columns)
         yield drawing.levels(found), LEVELS + strokes
         if chart := drawing.level_pairs(found):
-            yield chart, "The pair, in the colours of the named groups."
+            yield chart, "The pair, in the colours of the named groups." + cells
     yield "<h2>What this page cannot know</h2>"
     yield "<p>It was written by fixed rules, from these columns alone. They know nothing of how"
     yield "the data were gathered, and that usually matters more than anything they find.</p>"

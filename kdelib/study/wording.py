@@ -28,12 +28,12 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def exact(column: Column, value: float) -> str:
-    """A value as it was recorded if that is short, or else with the digits that place it."""
+    """A short value or a point mass in full, and any other with the digits that place it."""
     quarter = len(column.distinct) // 4
     spread = column.distinct[-1 - quarter] - column.distinct[quarter]
     digits = 3 + int(np.ceil(np.log10(max(1, abs(value) / spread))))
-    is_short = float(f"{value:.6g}") == float(f"{value:.8g}")
-    return number(value, max(digits, 6) if is_short else digits)
+    in_full = value in column.masses or float(f"{value:.4g}") == float(f"{value:.7g}")
+    return number(value, max(digits, 7) if in_full else digits)
 
 
 def near(value: float, h: float) -> str:
