@@ -81,7 +81,7 @@ def as_numbers(cells: Cells, mark: str) -> Column:
         return numbers.astype(np.int64) if whole and complete else numbers
     largest = np.nanmax(np.abs(numbers))
     if complete and largest < 2**63:
-        return as_integers(cells)
+        return as_integers(cells, mark)
     return numbers if largest < 2**53 else as_text(cells)
 
 
