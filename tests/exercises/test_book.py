@@ -72,3 +72,9 @@ def replay(results):
     """A function that gives these results in turn."""
     given = iter(results)
     return lambda *_: next(given)
+
+
+def test_no_two_exercises_ask_for_one_name_so_any_chapters_can_share_a_homework():
+    text = "".join(chapter.read_text(encoding="utf-8") for chapter in CHAPTERS)
+    names = re.findall(r"\bCode\(\s*(\w+),", text)
+    assert names and len(set(names)) == len(names)
