@@ -18,6 +18,7 @@ from kdelib.book.build.settings import output_folder
 PATIENCE = 180_000  # milliseconds
 UNFOLD = """() => {
     document.querySelectorAll("details").forEach(part => part.open = true);
+    document.querySelectorAll(".callout-collapse").forEach(part => part.classList.add("show"));
     document.querySelectorAll("[data-guess=skip]").forEach(button => button.click());
 }"""
 HOME = "box => box.closest('.kde-cell, [id^=fig-], .cell:not(.kde-figure-code)')"
@@ -76,7 +77,7 @@ def results(page: Any, *, compare: bool = True) -> Iterator[Result]:
     for note in page.locator(".kde-notebook").all():
         figures = note.evaluate("n => !!n.closest('.kde-figure-code, :has(.kde-figure).cell')")
         yield Result(note.evaluate(NAME), figures, note.text_content(), [])
-    for box in page.locator(".kde-runnable").all():
+    for box in page.locator("main .kde-runnable:not(.tippy-box *)").all():
         home = box.evaluate_handle(HOME)
         figures = home.evaluate("home => home.querySelectorAll('form.kde-figure').length")
         yield Result(box.evaluate(NAME), figures, "", list(_faults(box, home) if compare else []))

@@ -242,7 +242,7 @@ def test_frames_can_come_on_demand_to_a_figure_that_came_late(visit, page_of):
     page.expose_function("draw", lambda frame: charts.as_figure(chart, [frame]).data())
     page.evaluate("html => document.body.innerHTML = html", html)
     figure = next(live_figures(page))
-    figure.evaluate("form => { form.figure.source = window.draw }")
+    figure.evaluate("form => { form.source = window.draw }")
     figure.get_by_role("slider").press("End")
     expect(figure.locator(".kde-heading").first).to_have_text("The dot is at 10")
 

@@ -43,7 +43,7 @@ class Figure {
   }
 
   // Take more scenes, which replace any that draw the same frames.
-  // Where frames are drawn on demand, `source(frame)` is set to fetch them.
+  // Where frames are drawn on demand, the form's `source(frame)` is set to fetch them.
   learn({ scenes, stock }) {
     const known = new Set(scenes.flatMap(({ frames }) => frames));
     this.scenes = [...scenes, ...this.scenes.filter(({ frames }) => !frames.every((frame) => known.has(frame)))];
@@ -52,7 +52,7 @@ class Figure {
   }
 
   async fetch(frame) {
-    const data = !this.sceneOf(frame) && (await this.source(frame));
+    const data = !this.sceneOf(frame) && (await this.form.source(frame));
     if (data) this.learn(data);
     return this.sceneOf(frame);
   }

@@ -44,6 +44,11 @@ NOISE = """def draw(n):
     return charts.plot(charts.points(*rng.normal(size=(2, n))), x="x", y="y")
 
 charts.explore(draw, n=charts.slider([20, 40], "Points", start=40), description="A cloud.")"""
+GUESS = """def draw(h):
+    return charts.plot(charts.line([0, 1], [0, h]), x="x", y="y")
+
+chart = charts.explore(draw, h=charts.slider([1, 2], "Slope"), description="A line.")
+charts.predict(chart, "How high?", 2, reveal={"h": 2})"""
 BARS = """import altair as alt
 rows = alt.Data(values=[{"a": "p", "b": 2}, {"a": "q", "b": 5}])
 alt.Chart(rows, description="Two bars.").mark_bar().encode(x="a:N", y="b:Q")"""
@@ -105,6 +110,7 @@ FILES = {
         "Figures",
         figure("curve", CURVE),
         figure("noise", NOISE),
+        figure("guess", GUESS),
         cell(BARS, "label: fig-bars", "fig-cap: Bars."),
         prints("mean", "print(heights.mean())"),
         prints("table", "df = frame\nprint(df.shape)"),

@@ -38,7 +38,7 @@ def test_figures_are_drawn_as_in_the_build(visit, address):
     found = {result.name: result for result in results(visit(address + "figures.html"))}
     assert {name: result.faults for name, result in found.items() if result.faults} == {}
     drawn = [name for name, result in found.items() if result.figures and not result.lacks]
-    assert drawn == ["fig-curve", "fig-noise", "fig-bars"]
+    assert drawn == ["fig-curve", "fig-noise", "fig-guess", "fig-bars"]
 
 
 def test_the_comparison_notices_a_different_figure_or_number(visit, address):

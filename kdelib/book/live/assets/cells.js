@@ -179,12 +179,12 @@
 
     draw(html, job, chart) {
       const form = document.createRange().createContextualFragment(html).querySelector("form");
+      form.source = (frame) => this.frames({ job, chart, frame, keep: false });
       if (chart < this.figures.length) this.place(form, chart);
       else this.output.append(form);
       this.drawing.push((async () => {
         if (!window.kdeFigures) await load(config.renderer); // the page had no figure
         const figure = kdeFigures.wake(form);
-        figure.source = (frame) => this.frames({ job, chart, frame, keep: false });
         await figure.ready;
         setTimeout(() => this.drawRest(figure, job, chart), 1000);
       })());

@@ -15,6 +15,7 @@
     return make(tag, field, { id, ...attributes });
   };
   const zone = make("div", home, { class: "kde-drop kde-bar" });
+  make("strong", zone, {}, "Your file never leaves this browser, and is not kept after you close the page.");
   const picker = labelled(zone, `Drop a CSV file or a workbook here, or pick one (${MOST_BYTES / 1e6} MB at most)`, "input", { type: "file" });
   const pasted = labelled(zone, "Or paste columns, with their names in the first row", "textarea", { rows: 3, spellcheck: false, autocomplete: "off", wrap: "off" });
   const choices = make("div", home, { class: "kde-bar kde-choices", hidden: "" });
@@ -27,7 +28,7 @@
   const show = statusLine(bar);
   const notes = make("div", home, { class: "kde-results", role: "alert" });
   const report = make("div", home, { class: "kde-report" });
-  show("status", `Your file never leaves this browser. ${cost()}`);
+  show("status", cost());
 
   let given, chosen, latest, pause;
 
@@ -88,7 +89,7 @@
     for (const heading of body.querySelectorAll("h1, h2")) heading.replaceWith(make(heading.matches("h1") ? "h3" : "h4", body, {}, heading.textContent));
     report.replaceChildren(...(body.querySelector("main") ?? body).childNodes);
     saveButton.hidden = !page;
-    show("status", page ? "The report is below. Your file has not left this browser." : "");
+    show("status", page ? "The report is below." : "");
   }
 
   async function save() {
