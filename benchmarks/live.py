@@ -49,14 +49,15 @@ def _bare(folder: Path) -> Path:
 
 def _first(browser, address: str, script: str, part: str = "html") -> tuple[float, int]:
     """Milliseconds and bytes, in a browser that has kept nothing."""
-    context, sizes = browser.new_context(), []
+    context, answers = browser.new_context(), []
     page = context.new_page()
     page.goto(address)
     page.wait_for_timeout(1000)
-    context.on("response", lambda answer: sizes.append(answer.headers.get("content-length", 0)))
+    context.on("response", lambda answer: answers.append(answer))
     took = page.locator(part).first.evaluate(script)
+    sizes = [int(a.headers["content-length"]) for a in answers if a.url.startswith("http")]
     context.close()
-    return took, sum(map(int, sizes))
+    return took, sum(sizes)
 
 
 def _edits(browser, address: str) -> list[float]:
