@@ -9,7 +9,7 @@
   class Sandbox {
     constructor(form, about) {
       Object.assign(this, about, { form, actions: [], inputs: new Map() });
-      this.panel = make("div", document.body, { class: "kde-runnable kde-sandbox" });
+      this.panel = make("div", document.body, { class: "kde-sandbox" });
       form.after(this.panel);
       this.words = make("p", this.panel, { role: "status" });
       this.bar = make("div", this.panel, { class: "kde-bar" });
