@@ -23,7 +23,7 @@ def hold_axes(frames: Sequence[Spec]) -> None:
     alike = defaultdict(list)
     for frame in frames:
         for place, plot in enumerate(plots(frame)):
-            for xy in "xy":
+            for xy in plot["layer"][0]["encoding"]:
                 channel = plot["layer"][0]["encoding"][xy]
                 if "domain" not in channel["scale"]:
                     key = place, xy, (channel["axis"] or {}).get("title"), str(channel["scale"])
@@ -38,13 +38,14 @@ def hold_axes(frames: Sequence[Spec]) -> None:
 def hold_colors(frames: Sequence[Spec]) -> None:
     """Give a name one colour in every frame and panel of own charts.
 
-    A plot's legend lists the names that it holds, unless labels in their colours stand for it.
+    A plot's legend lists the names that it holds, unless each is written in its colour.
     """
     every = [plot for frame in frames for plot in plots(frame)]
     named = [[mark for mark in marks(plot) if "name" in columns(mark)] for plot in every]
     domain = _names([mark for layers in named for mark in layers])
     for layers in filter(None, named):
-        is_labelled, present = any(m["mark"]["type"] == "text" for m in layers), _names(layers)
+        present = _names(layers)
+        is_labelled = _names([m for m in layers if m["mark"]["type"] == "text"]) == present
         for encoding in (mark["encoding"] for mark in layers):
             for channel in (encoding[key] for key in encoding.keys() & {"color", "shape"}):
                 channel.setdefault("scale", {})["domain"] = domain
@@ -110,10 +111,10 @@ def unseen_data(frames: Sequence[Spec]) -> Iterator[str]:
 
 
 def _is_data(mark: Spec) -> bool:
-    """Observations or an area under a curve, as against a guide, a label or a line."""
+    """Dots, other observations or an area under a curve, as against a guide, a label or a line."""
     color, kind = mark["mark"].get("color", CLUSTER_COLORS[0]), mark["mark"]["type"]
     is_observed = kind != "text" and color in (paint("data"), CLUSTER_COLORS[0])
-    return (is_observed or kind == "area") and all(map(len, columns(mark).values()))
+    return (is_observed or kind in ("point", "area")) and all(map(len, columns(mark).values()))
 
 
 def _why_unseen(plot: Spec, mark: Spec) -> str:
@@ -124,6 +125,8 @@ def _why_unseen(plot: Spec, mark: Spec) -> str:
         least, most = np.fmin.reduce(ends, None), np.fmax.reduce(ends, None)
         title = (plot["layer"][0]["encoding"][xy]["axis"] or {}).get("title")
         is_flat = xy == "y" and mark["mark"]["type"] == "area" and most - least < (high - low) / 1e4
+        if np.isnan(least):
+            return f"they are all missing on the axis {title!r}"
         if most < low or least > high or is_flat:
             return (
                 f"they run from {least:.6g} to {most:.6g} on the axis {title!r}, "

@@ -57,6 +57,8 @@ def _word(value: Any) -> str:
 def coloring(color: ArrayLike, *, shaped: bool) -> tuple[dict[str, Column], Spec]:
     """The column and the encodings for one colour per mark, and a shape too if `shaped`."""
     values = np.asarray(color)
+    if not values.size and values.dtype.kind in "fO":  # there is no telling names from numbers
+        return {}, {}
     if values.dtype.kind in "OUST" and not all(isinstance(v, int) for v in values.flat):
         names = words(values)
         if names.size and np.strings.startswith(names, "#").all():

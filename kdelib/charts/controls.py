@@ -1,10 +1,12 @@
 """Controls: the settings that a reader can choose in a figure."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+
+_YEARS = range(1500, 2200)  # which are written with no comma
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,21 @@ def slider(
     (an "x" next to a "y" share one grip); a "probe" is an "x" grip that follows the mouse.
     """
     values = tuple(values)
-    words = text.format if isinstance(text, str) else text or plain
+    words = text.format if isinstance(text, str) else text
+    texts = tuple(map(words, values)) if words else plain(values)
     first = 0 if start is None else position(values, start)
-    return Control("slider", label, values, tuple(map(words, values)), first, play, drag)
+    return Control("slider", label, values, texts, first, play, drag)
 
 
 def menu(options: Iterable[Any] | Mapping[str, Any], label: str, *, start: Any = None) -> Control:
     """A choice among `options`: a list, or a dict from label to value. `start` is a label."""
-    named = options if isinstance(options, Mapping) else {plain(v): v for v in options}
-    first = 0 if start is None else position(tuple(named), plain(start))
-    return Control("menu", label, tuple(named.values()), tuple(named), first)
+    if isinstance(options, Mapping):
+        values, texts = tuple(options.values()), plain(tuple(options))
+    else:
+        texts = plain(values := tuple(options))
+    word = start if isinstance(start, str) or start is None else plain([start])[0]
+    first = 0 if start is None else position(*(texts, word) if word in texts else (values, start))
+    return Control("menu", label, values, texts, first)
 
 
 def toggle(label: str, *, start: bool = False) -> Control:
@@ -77,9 +84,17 @@ def toggle(label: str, *, start: bool = False) -> Control:
     return Control("toggle", label, (False, True), ("off", "on"), int(start))
 
 
-def plain(value: Any) -> str:
-    """A value in words. A number keeps three digits, or all those before its point."""
-    if _are_numbers([value]):
-        number = float(value)
-        return f"{float(f'{number:.3g}') if abs(number) < 100 else round(number):,.10g}"
-    return str(value)
+def plain(values: Sequence[Any]) -> tuple[str, ...]:
+    """Values in words. Numbers keep three digits, or as many as it takes to tell them apart."""
+    if _are_numbers(values) and all(value in _YEARS for value in values):
+        return tuple(f"{value:.0f}" for value in values)
+    wordings = [tuple(_word(value, digits) for value in values) for digits in range(3, 13)]
+    return max(wordings, key=lambda texts: len(set(texts)))
+
+
+def _word(value: Any, digits: int) -> str:
+    if isinstance(value, bool) or not _are_numbers([value]):
+        return str(value)
+    number = float(value)
+    is_long = abs(number) >= 10 ** (digits - 1)  # the digits before the point all stay
+    return f"{round(number) if is_long else float(f'{number:.{digits}g}'):,.12g}"

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from kdelib.charts import marks
 from kdelib.charts.controls import Control, position
 from kdelib.charts.explorable import Explorable, explore
-from kdelib.charts.plots import Axis, Layer, Plot, plot
+from kdelib.charts.layers import Layer
+from kdelib.charts.plots import Axis, Plot, plot
 from kdelib.samples import Array
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import altair as alt
 
@@ -87,6 +87,11 @@ class Explorable(Shown, alt.TopLevelMixin, alt.TopLevelSpec):
         spec: Spec = self._chart(self.opening).to_dict(*arguments, **options)
         return spec | {"description": self["description"]}
 
+    def __and__(self, other: Any) -> NoReturn:
+        raise TypeError("Combine charts inside the function that explore calls, not after it.")
+
+    __or__ = __add__ = __and__
+
     def _chart(self, frame: int) -> Any:
         """A frame, with whatever `properties` or `configure` has set on the whole."""
         chart = self["frames"].chart(frame)
@@ -95,7 +100,7 @@ class Explorable(Shown, alt.TopLevelMixin, alt.TopLevelSpec):
         return chart.properties(**changes) if changes else chart
 
 
-_SETTABLE = ("title", "width", "height", "config")
+_SETTABLE = ("title", "width", "height", "config", "background", "padding", "usermeta")
 
 
 def explore(

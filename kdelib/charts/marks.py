@@ -177,6 +177,8 @@ def rule(
     *, x: ArrayLike | None = None, y: ArrayLike | None = None, color: Color = "guide", **style: Any
 ) -> alt.Chart:
     """Dashed lines right across the plot, at each `x` or at each `y`."""
+    if (x is None) == (y is None):
+        raise TypeError("A rule takes either x or y. For lines both ways, make two rules.")
     mark = {"type": "rule", "strokeDash": [4, 3], "color": color}
     return layer(mark | style, {"y": y} if x is None else {"x": x})
 

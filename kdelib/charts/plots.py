@@ -1,21 +1,29 @@
 """Plots: layers on a pair of axes, and plots side by side."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import altair as alt
 import numpy as np
 
 from kdelib.charts.columns import positions
+from kdelib.charts.layers import (
+    Layer,
+    Wish,
+    altairs_axis,
+    altairs_marks,
+    fitted,
+    is_dated,
+    own_marks,
+    table_of,
+)
 from kdelib.charts.marks import DATES, layer
 from kdelib.charts.results import Result, as_layer
 from kdelib.charts.showing import Shown
 from kdelib.charts.specs import AXES, NOTHING, SHAPED, properties
 from kdelib.figures.figure import HALF_WIDTH, HEIGHT, WIDTH, Spec
-
-Layer: TypeAlias = alt.Chart | alt.LayerChart
 
 _TICKS = {"x": "max(5, width / 75)", "y": "5"}  # about how many, as Vega expressions
 
@@ -53,7 +61,7 @@ class Axis:
         if self.ticks is not None:
             axis["values"] = _numbers(self.ticks, "ticks", dated)
         if isinstance(self.ticks, Mapping):
-            words = json.dumps(list(self.ticks.values()))
+            words = json.dumps([*map(str, self.ticks.values())])
             axis["labelExpr"] = f"{words}[indexof({axis['values']}, +datum.value)]"
         if self.format or (not dated and (self.log or self.ticks is not None)):
             axis["format"] = self.format or ",.12~g"
@@ -99,17 +107,22 @@ def plot(
     parts = [(alt.Chart(**NOTHING), {}) if part is None else as_layer(part) for part in layers]
     drawn = [part for part, _ in parts]
     titles = next((titles for _, titles in parts if titles), {"x": "x", "y": "y"})
-    ours = [*_marks(drawn)]
-    if {"name", "cluster"} <= {name for mark in ours for name in mark.data["values"][0]}:
+    colorings = {name for mark in own_marks(drawn) for name in table_of(mark)}
+    if {"name", "cluster"} <= colorings:
         raise ValueError("A plot's marks are coloured by name or by cluster number, not both.")
-    limits, channels = {}, {}
+    theirs = altairs_marks([part for part in layers if isinstance(part, Layer)])
+    limits, channels, categories = {}, {}, {}
     for xy, given in {"x": x, "y": y}.items():
-        axis = given if isinstance(given, Axis) else _titled(given, titles[xy])
-        dated = any(_is_dated(mark, xy) for mark in ours)
-        channels[xy] = axis.channel(xy, dated)
-        limits[xy] = channels[xy]["scale"].get("domain") or _limits(ours, xy, axis)
+        wish = altairs_axis(theirs, xy)
+        axis = given if isinstance(given, Axis) else _titled(given, wish.title or titles[xy])
+        if wish.kind in ("nominal", "ordinal"):  # the layer that has the categories draws the axis
+            categories[xy] = {"axis": {"title": axis.title}}
+        else:
+            channels[xy] = _channel(axis, xy, is_dated(drawn, xy), wish)
+            drawn = [fitted(part, xy, channels[xy]) for part in drawn]
+            limits[xy] = channels[xy]["scale"].get("domain") or _limits(drawn, xy, axis)
     style = [AXES] if aspect is None else [AXES, SHAPED]
-    size: Spec = {"height": height}
+    size: Spec = {"height": height} | ({"width": "container"} if "x" in categories else {})
     if aspect is not None:
         width = min(WIDTH, 420 / aspect)
         size = {"width": width, "height": width * aspect}
@@ -118,7 +131,36 @@ def plot(
         layer({"type": "point", "opacity": 0, "style": style}, limits, **channels),
         *drawn,
     ]
+    if categories:
+        chart["encoding"] = categories
+    if "cluster" in colorings and any("color" in mark["encoding"] for mark in theirs):
+        chart["resolve"] = {"scale": {"color": "independent", "shape": "independent"}}
     return chart
+
+
+def _channel(axis: Axis, xy: str, dated: bool, wish: Wish) -> Spec:
+    """The encoding of an axis, which Altair's layers must be able to share."""
+    channel = axis.channel(xy, dated or wish.kind == "temporal")
+    scale = channel["scale"]
+    if wish.kind == "temporal" and not dated:
+        scale["type"] = "time"  # Altair's dates are on the reader's clock
+    if wish.zero and "zero" in scale and axis.domain is None:
+        scale["zero"] = True
+    return channel
+
+
+def _limits(layers: Sequence[Layer], xy: str, axis: Axis) -> Sequence[float]:
+    """The least and greatest position that the axis must reach."""
+    tables = map(table_of, own_marks(layers))
+    ends = [table[name] for table in tables for name in (xy, xy + "2") if name in table]
+    values = np.concatenate([[], *ends]).astype(float)
+    values = values[np.isfinite(values)]
+    if axis.log and np.any(values <= 0):
+        raise ValueError(
+            f"The log axis {axis.title!r} cannot show {values.min():g}. "
+            "For bars or areas to rise from its lower end, give it a domain."
+        )
+    return [values.min(), values.max()] if len(values) else [np.nan, np.nan]
 
 
 def _titled(given: str | None, default: str) -> Axis:
@@ -128,6 +170,12 @@ def _titled(given: str | None, default: str) -> Axis:
 
 def panels(*plots: Layer, title: str | None = None, description: str | None = None) -> Panels:
     """Plots two to a row, stacked on a phone. For full-width rows use Altair's `top & bottom`."""
+    for part in plots:
+        if not isinstance(part, Layer):
+            raise TypeError(
+                f"A panel must be a single plot; got a {type(part).__name__}. "
+                "For controls, return the panels from the function that explore calls."
+            )
     halves = [_shallow(part) for part in plots]
     for half in halves:
         if isinstance(half.width, int | float) and isinstance(half.height, int | float):
@@ -151,27 +199,3 @@ def _shallow(part: Layer) -> Any:
 def _words(title: str | None, description: str | None) -> Spec:
     words = {"title": title, "description": description}
     return {key: text for key, text in words.items() if text is not None}
-
-
-def _marks(layers: Sequence[Any]) -> Iterator[Any]:
-    """kdelib's marks among the layers."""
-    for part in layers:
-        if isinstance(part, alt.LayerChart):
-            yield from _marks(part.layer)
-        elif isinstance(part.data, dict) and part.data.get("name") is alt.Undefined:
-            yield part
-
-
-def _is_dated(mark: Any, xy: str) -> bool:
-    return isinstance(channel := mark.encoding[xy], dict) and channel.get("type") == "temporal"
-
-
-def _limits(marks: Sequence[Any], xy: str, axis: Axis) -> Sequence[float]:
-    """The least and greatest position that the axis must reach."""
-    tables = [mark.data["values"][0] for mark in marks]
-    ends = [table[name] for table in tables for name in (xy, xy + "2") if name in table]
-    values = np.concatenate([[], *ends]).astype(float)
-    values = values[np.isfinite(values)]
-    if axis.log and np.any(values <= 0):
-        raise ValueError(f"The log axis {axis.title!r} cannot show {values.min():g}.")
-    return [values.min(), values.max()] if len(values) else [np.nan, np.nan]

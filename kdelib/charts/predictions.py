@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from kdelib.charts.columns import positions, words
 from kdelib.charts.controls import plain
 from kdelib.charts.explorable import Explorable, explore
+from kdelib.charts.showing import as_figure
 from kdelib.figures.figure import Spec
 from kdelib.samples import complete_rows
 
@@ -51,7 +53,7 @@ def predict(
     """
     if not isinstance(chart, Explorable):
         plot = chart
-        chart = explore(lambda: plot, description=plot.description or "")
+        chart = explore(lambda: plot, description=as_figure(plot).description)
     frames = chart["frames"]
     stills = frames.stills if reveal is None else reveal
     prediction = {"question": question, "unit": unit} | _truth(answer, options, unit)
@@ -67,13 +69,13 @@ def _truth(answer: Any, options: Sequence[str] | None, unit: str) -> Spec:
             raise ValueError(f"answer must be one of two or more options; got {answer!r}.")
         return {"kind": "choice", "options": [*map(str, options)], "says": str(answer)}
     if isinstance(answer, Real) and np.isfinite(float(answer)):
-        return {"kind": "number", "says": f"{plain(answer)} {unit}".strip()}
+        return {"kind": "number", "says": f"{plain([answer])[0]} {unit}".strip()}
     if isinstance(answer, Mapping) and answer and answer.keys() <= {"x", "y"}:
-        place = {axis: float(answer[axis]) for axis in sorted(answer)}
-        words = " and ".join(f"{plain(at)} {_ALONG[axis]}" for axis, at in place.items())
-        return {"kind": "place", "answer": place, "says": words}
+        place = {axis: float(positions(answer[axis], axis)[0]) for axis in sorted(answer)}
+        says = " and ".join(f"{_place(answer[axis])} {_ALONG[axis]}" for axis in place)
+        return {"kind": "place", "answer": place, "says": says}
     if isinstance(answer, tuple | list) and len(answer) == 2:
-        x, y = complete_rows(x=answer[0], y=answer[1]).columns
+        x, y = complete_rows(x=positions(answer[0], "x")[0], y=answer[1]).columns
         kept = np.argsort(x)[:: -(-len(x) // SKETCH_POINTS)]
         curve = [{"x": float(f"{x[i]:.8g}"), "y": float(f"{y[i]:.5g}")} for i in kept]
         return {"kind": "sketch", "answer": curve, "says": ""}
@@ -81,6 +83,11 @@ def _truth(answer: Any, options: Sequence[str] | None, unit: str) -> Spec:
         'answer must be a number, one of the options, a place such as {"x": 3}, or a curve (x, y); '
         f"got {answer!r}."
     )
+
+
+def _place(value: Any) -> str:
+    at, is_date = positions(value, "answer")
+    return str(words(np.datetime64(int(at), "ms"))) if is_date else plain([float(at)])[0]
 
 
 _ALONG = {"x": "across", "y": "up"}

@@ -25,7 +25,7 @@ def as_layer(part: Any) -> tuple[Any, dict[str, str]]:
     if isinstance(part, Clustering | MeanShift):
         return _clusters(part)
     if isinstance(part, Mapping) and part and all(isinstance(d, Density) for d in part.values()):
-        curves = [marks.curve(*d.grid(), color=[name]) for name, d in part.items()]
+        curves = [marks.curve(*d.grid(), color=[str(name)]) for name, d in part.items()]
         return marks.stack(*curves), _titles(next(iter(part.values())), "Density")
     raise TypeError(
         "A layer must be a mark, such as charts.points(x, y), an Altair chart that can be layered, "

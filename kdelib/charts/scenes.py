@@ -83,8 +83,10 @@ def _panels(spec: Spec, half: bool = False) -> Iterator[tuple[Spec, bool]]:
 def _packed(frames: dict[int, Spec], stock: dict[str, Any]) -> Scene:
     """Own charts of one outline. Titles become HTML, which wraps and can be heard to change."""
     heading = _heading([spec.pop("title", "") for spec in frames.values()])
-    theme = alt.Chart().to_dict(validate=False).get("config", {})
-    config = _store(theme | {"aria": False, "background": None}, stock)
+    theme = alt.Chart().to_dict(validate=False)
+    named = {"usermeta": theme["usermeta"]} if "usermeta" in theme else {}  # one of Vega's own
+    clear = {} if named else {"background": None}
+    config = _store(theme.get("config", {}) | {"aria": False} | clear, stock)
     packer, panels, count = Packer(), [], 0
     places = list(zip(*map(_panels, frames.values()), strict=True))
     for column in places:
@@ -96,7 +98,7 @@ def _packed(frames: dict[int, Spec], stock: dict[str, Any]) -> Scene:
         titles = _heading([plot.pop("title", "") for plot in plots])
         shaped = SHAPED in plots[0]["layer"][0]["mark"]["style"]
         layouts = plot_layouts(plots[0], half=half, shaped=shaped, among=len(places))
-        panels.append(Panel(packer.view(plots), config, {}, layouts, True, half, titles))
+        panels.append(Panel(packer.view(plots) | named, config, {}, layouts, True, half, titles))
     return Scene(list(frames), panels, heading, list(packer.pools.values()), count > DENSE)
 
 

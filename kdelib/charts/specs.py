@@ -4,9 +4,11 @@ A chart is *own* if kdelib made all of it: plots of its marks, which no Altair m
 Only those are rounded, packed or split into panels. Any other is left as Altair writes it.
 """
 
+import base64
 import datetime
 import inspect
 import json
+import mimetypes
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -76,9 +78,16 @@ def _keys(kind: type) -> list[str]:
 
 
 def _is_plots(spec: Spec) -> bool:
-    if parts := next((spec[kind] for kind in CONCATS if kind in spec), None):
-        return all(_is_plots(part) and (is_plot(part) or "title" not in part) for part in parts)
-    return is_plot(spec) and all(map(_is_mark, marks(spec)))
+    """Whether the page's own layout can show it: rows of one plot or two, under plain titles."""
+    if isinstance(spec.get("title"), dict):
+        return False
+    if rows := spec.get("vconcat"):
+        return all(_is_plots(row) and (is_plot(row) or "title" not in row) for row in rows)
+    if halves := spec.get("hconcat") or spec.get("concat"):
+        is_paired = spec.get("columns", len(halves)) == 2
+        return is_paired and all(is_plot(half) and _is_plots(half) for half in halves)
+    is_sized = all(isinstance(spec.get(key, 0), int | float) for key in ("width", "height"))
+    return is_plot(spec) and is_sized and all(map(_is_mark, marks(spec)))
 
 
 def _is_mark(spec: Spec) -> bool:
@@ -116,8 +125,10 @@ def columns(mark: Spec) -> dict[str, Any]:
 def altairs_spec(chart: alt.TopLevelMixin) -> Spec:
     """What Altair writes, with the files and the locales that it would leave to a browser."""
     with alt.data_transformers.enable("default", max_rows=MAX_ROWS):
-        spec: Spec = json.loads(json.dumps(chart.to_dict(validate=False), default=_as_json))
+        text = json.dumps(chart.to_dict(validate=False), default=_as_json)
+    spec: Spec = json.loads(text, parse_constant=lambda _: None)  # JSON has no NaN
     for view in views(spec):
+        _read_images(view, spec.get("datasets", {}))
         for owner in [
             view,
             *(step["from"] for step in view.get("transform", []) if "from" in step),
@@ -149,6 +160,19 @@ def _read_file(data: Spec) -> None:
     kind = file.suffix[1:] if file.suffix in (".csv", ".tsv", ".dsv", ".topojson") else "json"
     data["format"] = {"type": kind} | data.get("format", {})
     data["values"] = file.read_text(encoding="utf-8-sig")
+
+
+def _read_images(view: Spec, tables: Spec) -> None:
+    """Put the pictures of an image mark in place of their files' names."""
+    channel = view.get("encoding", {}).get("url", {})
+    places: list[tuple[Any, str]] = [(view.get("mark"), "url"), (channel, "value")]
+    if "field" in channel:
+        places += [(row, channel["field"]) for table in tables.values() for row in table]
+    for owner, key in places:
+        name = str(owner.get(key)) if isinstance(owner, dict) else ""
+        kind = mimetypes.guess_type(name)[0] or ""
+        if kind.startswith("image/") and not name.startswith("data:") and "://" not in name:
+            owner[key] = f"data:{kind};base64,{base64.b64encode(Path(name).read_bytes()).decode()}"
 
 
 def _locale(options: Spec) -> Spec:

@@ -3,10 +3,12 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 from kdelib.figures.figure import Figure, Panel, Spec
 from kdelib.figures.pictures import converter, vega
+
+Shape: TypeAlias = tuple[str, str, bool]  # its view, its kind, and whether it reaches inside
 
 
 def check(figure: Figure) -> None:
@@ -35,22 +37,32 @@ def _faults(figure: Figure) -> Iterator[str]:
         yield f"would fetch {address}. Read it first, into a table, so that the page works offline."
     for reason in figure.unseen:
         yield f"draws nothing of some of its data: {reason}."
-    scene, frame = figure.at()
-    if any(_is_blank(vega(figure, p, frame, p.layouts[0]), p) for p in scene.panels):
+    ends = [pick(f for scene in figure.scenes for f in scene.frames) for pick in (min, max)]
+    frames = dict.fromkeys([figure.at()[1], figure.at("still")[1], *ends])
+    if all(_has_blank(figure, frame) for frame in frames):  # a figure may start from nothing
         yield (
             "draws nothing within its axes. "
             "Look for a misspelt field, an empty table, a wrong domain, or zero on a log axis."
         )
 
 
+def _has_blank(figure: Figure, frame: int) -> bool:
+    panels = figure.scene(frame).panels
+    return any(_is_blank(vega(figure, p, frame, p.layouts[0]), p) for p in panels)
+
+
 def _is_blank(spec: Spec, panel: Panel) -> bool:
-    """A chart with parameters may be empty until the reader acts."""
-    seen = defaultdict(list)
-    for view, inside in _shapes(_scenegraph(spec)):
-        seen[view].append(inside)
-    if not seen:
-        return panel.own or not panel.spec.get("params")
-    return not all(map(any, seen.values())) or (not panel.own and _has_log_of_zero(spec))
+    """Whether a view shows nothing, or nothing but guides while its other marks lie outside."""
+    views: dict[str, list[tuple[str, bool]]] = defaultdict(list)
+    for view, kind, inside in _shapes(_scenegraph(spec)):
+        views[view] += [(kind, inside)] if kind else []
+    for shapes in views.values():
+        data = [inside for kind, inside in shapes if panel.own or kind not in ("rule", "text")]
+        if shapes and not any(data or (inside or kind == "text" for kind, inside in shapes)):
+            return True
+    if not all(views.values() or [False]):  # a selection or an input may yet fill it
+        return panel.own or all(p.get("bind") == "scales" for p in panel.spec.get("params", []))
+    return not panel.own and _has_log_of_zero(spec)
 
 
 def _scenegraph(spec: Spec) -> Spec:
@@ -58,8 +70,8 @@ def _scenegraph(spec: Spec) -> Spec:
     return dict(drawn["scenegraph"]["items"][0])
 
 
-def _shapes(group: Spec, view: str = "", size: Spec | None = None) -> Iterator[tuple[str, bool]]:
-    """The view of each visible shape, and whether the shape reaches inside that view."""
+def _shapes(group: Spec, view: str = "", size: Spec | None = None) -> Iterator[Shape]:
+    """Each visible shape, and for each layer one of no kind, so that an empty view is known."""
     size = size or group
     for mark in group.get("items", []):
         if mark["role"] == "scope":
@@ -69,12 +81,10 @@ def _shapes(group: Spec, view: str = "", size: Spec | None = None) -> Iterator[t
         elif mark["role"] == "mark":
             items = [i for i in mark["items"] if i.get("opacity") != 0 and i.get("defined", True)]
             is_path = mark["marktype"] in ("line", "area", "trail")
+            yield view, "", False
             for shape in [items] * bool(items) if is_path else ([item] for item in items):
-                yield (
-                    view,
-                    _reaches(shape, "x", size.get("width"))
-                    and _reaches(shape, "y", size.get("height")),
-                )
+                across = _reaches(shape, "x", size.get("width"))
+                yield view, mark["marktype"], across and _reaches(shape, "y", size.get("height"))
 
 
 def _reaches(items: list[Spec], axis: str, length: float | None) -> bool:

@@ -176,3 +176,56 @@ for chart in (charts.plot(*layers), charts.plot(*layers).interactive()):
 def test_charts_use_no_private_part_of_altair():
     source = "".join(file.read_text(encoding="utf-8") for file in PACKAGE.glob("charts/*.py"))
     assert re.findall(r"(?<!self)\._[a-z]\w+\(|\._kwds|alt\.utils|schemapi", source) == []
+
+
+SALES = pd.DataFrame({"kind": list("abc"), "sold": [6, 9, 7], "day": pd.to_datetime(DAYS)})
+
+
+@both_ways
+def test_altairs_bars_in_a_plot_keep_their_categories_their_order_and_their_zero(drawn):
+    bars = alt.Chart(SALES).mark_bar().encode(x=alt.X("kind").sort("-y"), y="sold")
+    scene = drawn(charts.plot(bars, charts.rule(y=8), x="Kind"))
+    assert words(scene)[:4] == ["b", "c", "a", "0"]
+    assert words(scene, "axis-title") == ["Kind", "sold"]
+
+
+def test_altairs_layer_in_a_plot_keeps_its_dates_its_titles_and_its_legend():
+    theirs = alt.Chart(SALES).mark_point().encode(x="day", y=alt.Y("sold").title("Sales"))
+    scene = in_figure(charts.plot(theirs.encode(color="kind"), charts.rule(y=[7, 8], color=[0, 1])))
+    assert words(scene, "axis-title") == ["day", "Sales"]
+    assert words(scene, "legend-label") == ["a", "b", "c"]
+
+
+@both_ways
+def test_bars_rise_from_the_lower_end_of_a_log_axis(drawn):
+    bars = charts.histogram([10, 100], [0, 1, 2])
+    scene = drawn(charts.plot(bars, y=charts.Axis("n", (1, 100), log=True)))
+    assert [item["height"] for item in items(scene)] == pytest.approx([130, 260])
+    assert len(places(drawn(charts.plot(bars)))) == 2
+    assert bars.data["values"][0]["y"].tolist() == [0, 0]
+
+
+def test_an_axis_of_dates_takes_empty_lists_and_refuses_numbers():
+    dots = charts.points(SALES.day, 1, color=SALES.kind)
+    scene = in_figure(charts.plot(dots, charts.rule(x=[], color=[])))
+    assert words(scene, "axis-title") == ["x", "y"]
+    with pytest.raises(TypeError, match="needs dates"):
+        charts.plot(dots, charts.rule(x=2020))
+
+
+def test_a_legend_stays_until_every_name_has_a_label():
+    dots = charts.points([1, 2], 1, color=["a", "b"])
+    scene = in_figure(charts.plot(dots, charts.labels(1, 1, "a", color=["a"])))
+    assert words(scene, "legend-label") == ["a", "b"]
+
+
+def test_numbers_may_name_densities_and_ticks():
+    densities = {year: kdelib.kde([1, 2, 4]) for year in np.array([2007, 2008])}
+    scene = in_figure(charts.plot(densities, x=charts.Axis("x", ticks={1: np.int64(7)})))
+    assert (words(scene, "legend-label"), words(scene)[0]) == (["2007", "2008"], "7")
+
+
+@pytest.mark.parametrize("places", [{}, {"x": 1, "y": 1}])
+def test_a_rule_goes_one_way(places):
+    with pytest.raises(TypeError, match="either x or y"):
+        charts.rule(**places)

@@ -41,6 +41,7 @@ shop = alt.Chart(SHOP)
 dots = shop.mark_point().encode(x="weight", y="rain")
 small = dots.properties(width=150, height=110)
 bars = shop.mark_bar().encode(x="aisle", y="sum(stock)")
+own = charts.plot(charts.points(SHOP.weight, SHOP.rain))
 series = shop.mark_line().encode(x="day", y="rain")
 brush, pick = alt.selection_interval(value={"x": [3, 7]}), alt.selection_point(fields=["aisle"])
 least = alt.param(value=4, bind=alt.binding_range(min=0, max=9, step=1))
@@ -135,6 +136,9 @@ LAYOUTS = {
     "a mark over Altair's": dots + charts.rule(y=51.2345),
     "Altair's in a plot": charts.plot(dots, charts.line([1.23456, 9], [40, 60]), x="w", y="r"),
     "a plot that zooms": charts.plot(charts.points(SHOP.price, SHOP.rain)).interactive(),
+    "plots in a column beside a plot": (own & own) | own,
+    "three plots in a row": own | own | own,
+    "a plot with a subtitle": own.properties(title={"text": "Rain", "subtitle": "By weight"}),
     "configured": dots.configure_point(size=99).configure_view(continuousWidth=222),
 }
 

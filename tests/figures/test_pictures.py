@@ -13,9 +13,11 @@ from kdelib import charts, kde
 from kdelib.charts import as_figure
 from kdelib.figures.checks import check
 from kdelib.figures.pictures import pictures, vega
+from tests.charts.scenery import in_figure, places
 
 TABLE = pd.DataFrame({"x": [0.0, 1, 2], "y": [0.0, 1, 4]})
 BASE = alt.Chart(TABLE, description="Three points.")
+GUIDE, NARROW = charts.rule(y=5), charts.Axis("x", (0, 1))
 
 
 def test_a_chart_needs_a_description():
@@ -34,12 +36,50 @@ def test_a_chart_needs_a_description():
         charts.plot(charts.points([], []), x="x", y="y", description="Nothing."),
         charts.plot(charts.points(5, 5), x=charts.Axis("x", (0, 1)), y="y", description="Outside."),
         BASE.mark_point().encode(x=alt.X("x").scale(domain=[50, 60]), y="y"),
+        BASE.mark_point().encode(x="misspelt:Q").interactive(),
+        (BASE.mark_point().encode(x="x") | BASE.mark_point().encode(x="misspelt:Q")).properties(
+            description="Half."
+        ),
+        charts.plot(charts.points(5, 5, color="focus"), GUIDE, x=NARROW, description="Outside."),
+        charts.plot(charts.points(np.nan, 5), GUIDE, description="Missing."),
+        charts.plot(charts.points(5, 5), GUIDE, x=NARROW, description="Zooms.").interactive(),
         BASE.mark_line(clip=True).encode(x="x", y=alt.Y("y").scale(domain=[50, 60])),
     ],
 )
 def test_a_chart_that_draws_nothing_is_refused(chart):
     with pytest.raises(ValueError, match="draws nothing"):
         check(as_figure(chart))
+
+
+def test_a_figure_may_open_empty_and_a_column_of_words_may_stand_beside_its_view():
+    def draw(n):
+        return charts.plot(charts.points(range(n), range(n)))
+
+    check(as_figure(charts.explore(draw, n=charts.slider([0, 5], "n"), description="It fills.")))
+    with pytest.raises(ValueError, match="draws nothing"):
+        check(as_figure(charts.explore(lambda n: draw(0), n=charts.toggle("n"), description=".")))
+    words = BASE.mark_text().encode(x=alt.value(-8), y="y", text="y").properties(width=20)
+    check(as_figure((BASE.mark_point().encode(y="y") | words).properties(description="Rows.")))
+
+
+def test_a_number_that_json_lacks_is_a_missing_value():
+    rows = alt.Data(values=[{"a": 1}, {"a": np.nan}, {"a": 2}])
+    assert len(places(in_figure(alt.Chart(rows).mark_point().encode(x="a:Q")))) == 2
+
+
+def test_a_plot_may_fill_its_container():
+    chart = charts.plot(charts.points([1, 2], 1)).properties(width="container")
+    assert places(in_figure(chart))[:, 0].tolist() == [0, 620]
+
+
+def test_an_image_marks_files_are_read_into_the_page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dot.svg").write_text("<svg/>")
+    chart = alt.Chart(TABLE.assign(file="dot.svg")).mark_image().encode(x="x", url="file")
+    for each in (chart, BASE.mark_image(url="dot.svg")):
+        assert "data:image/svg+xml;base64,PHN2Zy8+" in str(as_figure(each).data())
+    with pytest.raises(FileNotFoundError, match="absent"):
+        as_figure(BASE.mark_image(url="absent.png"))
 
 
 PRESSURES = np.random.default_rng(0).uniform(62, 133, 200)

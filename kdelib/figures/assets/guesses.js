@@ -67,8 +67,9 @@ class Guess {
   settle(guess) {
     this.guess = guess;
     const truth = { place: `The answer, in green, is at ${this.says}.`, sketch: "The answer is the green curve." }[this.kind] ?? `The answer is ${this.says}.`;
-    const said = { number: `You said ${Number(guess).toLocaleString("en", { maximumSignificantDigits: 12 })}`, choice: `You said ${guess}` }[this.kind] ?? "Yours is dotted";
-    this.present(false, guess === null ? truth : `${said}. ${guess === this.says ? "That is right." : truth}`.replaceAll("..", "."));
+    const said = { number: `You said ${Number(guess).toLocaleString("en", { maximumSignificantDigits: 12, useGrouping: this.says.includes(",") })}`, choice: `You said ${guess}` }[this.kind] ?? "Yours is dotted";
+    const isRight = this.kind === "number" ? Number(guess) === parseFloat(this.says.replaceAll(",", "")) : guess === this.says;
+    this.present(false, guess === null ? truth : `${said}. ${isRight ? "That is right." : truth}`.replaceAll("..", "."));
   }
 
   // The words that give the answer away are those marked .answer, up to the next prediction.
