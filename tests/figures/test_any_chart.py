@@ -176,3 +176,21 @@ def test_a_table_that_every_frame_uses_is_stored_once():
         return len(str(charts.as_figure(chart).data()))
 
     assert size(20) < 1.1 * size(2)
+
+
+def test_a_bound_input_keeps_its_value_from_frame_to_frame_and_is_saved_with_the_picture(show):
+    least = alt.param(name="least", value=0, bind=alt.binding_range(min=0, max=9, name="Least "))
+    chart = dots.add_params(least).transform_filter(alt.datum.stock >= least)
+    views = charts.menu({"Rain": chart, "Snow": chart.encode(y="snow")}, "View")
+    figure = show(charts.explore(lambda view: view, view=views, description="Dots."))
+    marks = figure.locator(".role-mark path")
+    figure.get_by_role("slider").press("End")
+    expect(marks).to_have_count(0)
+    figure.get_by_role("radio", name="Snow").click()
+    expect(figure.locator(".role-axis-title text")).to_have_text(["weight", "snow"])
+    expect(figure.get_by_role("slider")).to_have_value("9")
+    with figure.page.expect_download() as saved:
+        figure.get_by_role("button", name="Save as SVG").click()
+    assert "View: Snow; Least: 9" in saved.value.path().read_text(encoding="utf-8")
+    figure.get_by_role("button", name="Reset").click()
+    expect(marks).to_have_count(len(SHOP))

@@ -13,6 +13,7 @@ class Figure {
     this.positions = this.controls.map((control) => linkedPosition(control, this.given) ?? control[isAnswered ? "still" : "start"]);
     this.chosen = new Set(this.controls.flatMap(({ key }, i) => (this.given(key) === null ? [] : [i])));
     this.stages = new Map();
+    this.entered = new Map(); // the values of Altair's own inputs, which outlast a scene
     this.narrow = this.isNarrow;
     this.grips = Grip.all(this);
     form.addEventListener("input", ({ target }) => this.read(target));
@@ -77,7 +78,8 @@ class Figure {
     this.pause();
     this.chosen.clear();
     this.given = () => null;
-    if (!this.stage?.scene.panels[0].own) this.forget(); // and with it, whatever was selected
+    this.entered.clear();
+    if (this.scenes.some(({ panels }) => !panels[0].own)) this.forget(); // and with it, whatever was selected
     this.move(this.controls.map(({ start }, i) => [i, start]), GLIDE);
   }
 
@@ -134,11 +136,8 @@ class Figure {
       Object.assign(this, { narrow: this.isNarrow, wasResized: false });
       this.forget();
     }
-    let stage = this.stages.get(scene);
-    if (!stage) {
-      stage = await new Stage(this, scene, scene === this.pictured ? this.opening : undefined).start(frame);
-      applyLinked(stage, this.given);
-    }
+    const stage = this.stages.get(scene) ?? (await new Stage(this, scene, scene === this.pictured ? this.opening : undefined).start(frame));
+    if (stage !== this.stage) applyLinked(stage, (name) => this.entered.get(name) ?? this.given(name));
     this.stages.delete(scene); // so that the longest unused comes first
     this.stages.set(scene, stage);
     this.forget(KEPT_STAGES);
@@ -169,10 +168,15 @@ class Figure {
 
   read(input) {
     const i = this.indexOf(input);
-    if (i < 0) return setTimeout(showLinks, 0, this); // one of Altair's own inputs
+    if (i < 0) return setTimeout(() => this.readBound()); // once Vega has
     if (i === this.playing?.i) this.pause();
     this.chosen.add(i);
     this.move([[i, Number(input.type === "checkbox" ? input.checked : input.value)]], input.type !== "range" || this.isKeyed ? GLIDE : 0); // a drag never waits
+  }
+
+  readBound() {
+    for (const [name, value] of this.stage ? boundValues(this.stage) : []) this.entered.set(name, value);
+    showLinks(this);
   }
 
   act(button) {

@@ -35,11 +35,12 @@ function applyLinked(stage, given) {
   }
 }
 
+const boundValues = (stage) => stage.bound.map(([view, name]) => [name, JSON.stringify(view.signal(name) ?? null)]);
+
 function settingsOf({ form, controls, positions, stage }) {
   const ours = controls.map(({ key, kind, texts, values }, i) => [key, (values && kind !== "menu" ? values : texts)[positions[i]]]);
-  const theirs = stage.bound.map(([view, name]) => [name, JSON.stringify(view.signal(name) ?? null)]);
   const name = nameOf(form);
-  return new URLSearchParams([...ours, ...theirs].map(([key, value]) => [`${name}.${key}`, value]));
+  return new URLSearchParams([...ours, ...boundValues(stage)].map(([key, value]) => [`${name}.${key}`, value]));
 }
 
 // Keep the open box of addresses true to the controls.

@@ -24,6 +24,7 @@ function arrange({ stage, form, controls, positions }) {
     views.push(...row.map((panel, i) => ({ ...panel, x: left(i), y: bottom - panel.height })));
   }
   const settings = controls.flatMap(({ kind, label, texts }, i) => (kind === "handle" ? [] : [`${label}: ${texts[positions[i]]}`]));
+  settings.push(...stage.bound.map(([view, name, label]) => `${label.replace(/[:\s]+$/, "")}: ${view.signal(name) ?? "any"}`));
   const height = Math.ceil(say(settings.join("; "), 6, bottom, width, "normal") + 8);
   return { texts, views, width: Math.ceil(width), height };
 }

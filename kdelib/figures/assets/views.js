@@ -125,9 +125,9 @@ class Stage {
     if (!this.scene.panels[0].layouts[0].size.padding) this.measure();
   }
 
-  // The inputs that a chart's author bound with Altair: [view, name] for each.
+  // The inputs that a chart's author bound with Altair: [view, name, label] for each.
   get bound() {
-    return this.results.flatMap(({ view, vgSpec }) => vgSpec.signals.filter(({ bind }) => bind).map(({ name }) => [view, name]));
+    return this.results.flatMap(({ view, vgSpec }) => vgSpec.signals.filter(({ bind }) => bind).map(({ name, bind }) => [view, name, bind.name ?? name]));
   }
 
   stop() {
