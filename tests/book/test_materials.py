@@ -39,7 +39,12 @@ A [kernel]{#term-kernel .kernel} has a [link](#term-kernel), and so has [play](#
 
 [^note]: Footnote-words.
 
+::: {.callout-note}
+## Deeper
+Lead-in-words
+
 ![Photo-caption](<pictures/a photo.png>){#fig-photo width=40%}
+:::
 
 <img src="/data/logo.png" alt="A logo">
 
@@ -185,9 +190,9 @@ FILES = {
     "chapters/week 1/_shared.qmd": "Included-words\n",
     "chapters/week 1/pictures/a photo.png": png(PHOTO),
     "chapters/week2/intro.qmd": f"# Plain\n\n{LOAD}{PLAIN}",
-    "notes.md": "# Notes {.unnumbered}\n\nMarkdown-words ![Sketch](sketch.png)\n",
+    "notes.md": "# Notes {.unnumbered}\n\nMarkdown-words ![Sketch](<a sketch.png>)\n",
     "appendix.qmd": "# Extra {#sec-extra}\n\nAppendix-words\n",
-    "sketch.png": png(SKETCH),
+    "a sketch.png": png(SKETCH),
     "_variables.yml": "term: Variable-words\n",
     "helper.py": "ONE = 1\n",
     "data/logo.png": png(LOGO),
@@ -256,6 +261,7 @@ def test_tables_pictures_and_callouts_are_on_slides_and_in_sight(visit, hosted):
         widths += slide.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)")
     for words in ("Table-cell", "Callout-words", "Second-words", "Finding-words", "Raw-cell"):
         assert words in seen
+    assert "Photo-caption" in seen and "Lead-in-words" not in seen  # a figure needs the room
     assert len(widths) == 3 and all(widths)
     page.locator("svg.mermaid-js, .mermaid-js svg").wait_for(state="attached")
 

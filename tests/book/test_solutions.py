@@ -4,14 +4,17 @@ import subprocess
 
 import pytest
 
+from kdelib.book.build.published import notes
 from kdelib.book.build.quarto import find_quarto
+from kdelib.book.build.settings import read_settings
 from kdelib.book.cli import main
+from kdelib.book.original import ORIGINAL
 from tests.book.courses import LOAD, everything, pdf_pages, png, saying, showing, write_course
 
 PLOT, PHOTO, OPEN_PLOT, OPEN_PHOTO = (201, 2, 3), (4, 205, 6), (7, 8, 209), (210, 211, 12)
 MARKS = """
 ::: {#exr-NAME}
-What does the okapi eat? Compare @sol-NAME.
+What does the okapi eat? Compare @sol-NAME and @eq-NAME.
 :::
 
 ::: {.solution}
@@ -44,6 +47,8 @@ secret-caption
 
 ::: {#sol-NAME}
 secret-identifier
+
+$$y = x$$ {#eq-NAME}
 :::
 
 ::: solution
@@ -76,6 +81,19 @@ print("secret-cell-tag")
 secret-callout
 :::
 
+::: {.callout-tip title="Solution 2(a)"}
+secret-numbered
+:::
+
+```{python}
+#| code-summary: Solution
+print("secret-summary")
+```
+
+::: {.content-hidden unless-meta="solutions"}
+secret-unless-meta
+:::
+
 ::: {.callout-note .solution}
 secret-callout-class
 :::
@@ -102,7 +120,9 @@ secret-subsection
 
 ## After
 
+::: {.callout-note title="Solutions of salt"}
 The end of the okapi.
+:::
 """
 PRIVATE = """
 ::: {.content-visible when-profile="staff"}
@@ -143,6 +163,7 @@ def term(tmp_path_factory):
     files = chapter("early", "zebra", OPEN_PLOT, OPEN_PHOTO, "---\nsolutions: true\n---\n\n")
     files |= chapter("late", "quagga", PLOT, PHOTO)
     files["chapters/late.qmd"] += PRIVATE
+    files["chapters/key.qmd"] = "# Answers {.solution}\n\nquagga\n\n## Week 1\n\nquagga\n"
     files["_quarto-term.yml"] = "solutions: false\nproject: {output-dir: _term}\n"
     book = write_course(
         tmp_path_factory.mktemp("term"), files, **{"code-tools": True, "live": True}
@@ -159,7 +180,7 @@ def test_no_published_file_holds_a_withheld_word_picture_or_table(term):
     asked = {"chapters/late.html", "slides/chapters/late.html", "notebooks/late.ipynb", "book.pdf"}
     assert saying(files, "end of the okapi") >= asked
     assert "search.json" in saying(files, "okapi eat")
-    assert saying(files, "?@sol") == set()
+    assert saying(files, "?@sol") == saying(files, "?@eq") == set()
 
 
 def test_released_solutions_are_everywhere_but_on_the_slides(term):
@@ -168,6 +189,9 @@ def test_released_solutions_are_everywhere_but_on_the_slides(term):
     for kind in [
         *kinds.split(),
         "when-meta",
+        "unless-meta",
+        "numbered",
+        "summary",
         "callout",
         "callout-class",
         "tab",
@@ -193,17 +217,37 @@ def test_the_pdf_keeps_solutions_at_the_back_and_says_where(term):
 
 
 def test_withholding_one_chapter_clears_what_an_earlier_build_published(tmp_path, capsys):
-    book = write_course(tmp_path, SMALL | {"chapters/two.qmd": TWO})
+    one = ONE + "\n::: {.solution}\n[Worked](worked.html)\n\n{{< video talk.mp4 >}}\n:::\n"
+    linked = {
+        "chapters/one.qmd": one,
+        "chapters/worked.html": "quagga",
+        "chapters/talk.mp4": "quagga",
+    }
+    book = write_course(tmp_path, SMALL | linked | {"chapters/two.qmd": TWO})
     main(["render", "--site", str(book)])
     assert capsys.readouterr().out.endswith("published: chapters/one.qmd, chapters/two.qmd\n")
     assert saying(everything(book / "_book"), "quagga") >= {"book.pdf", "notebooks/one.ipynb"}
 
-    (book / "chapters/one.qmd").write_text(f"---\nsolutions: false\n---\n\n{ONE}")
+    (book / "chapters/one.qmd").write_text(f"---\nsolutions: false\n---\n\n{one}")
+    (notes(book) / "index.qmd.json").write_text('{"solutions": 0}')  # as another kdelib might
     said = quarto(book, "render", "chapters/one.qmd")
     files = everything(book / "_book")
     assert saying(files, "quagga") == showing(files, PHOTO) == set()
-    assert "withheld: chapters/one.qmd\nSolutions published: chapters/two.qmd\n" in said
+    assert "withheld: chapters/one.qmd\nLeft by another kdelib" in said
+    assert "rendered: index.qmd\nSolutions published: chapters/two.qmd\n" in said
     assert "removed the notebooks, slides and PDF" in said
+
+
+def test_a_site_outside_the_book_is_cleared_of_what_two_builds_published(tmp_path):
+    project = read_settings(ORIGINAL)["project"] | {"output-dir": "../site"}
+    book = write_course(tmp_path / "course", SMALL, project=project)
+    for _ in range(2):
+        main(["render", "--site", str(book)])
+    (tmp_path / "site/CNAME").write_text("example.org")
+    main(["render", "--no-solutions", str(book)])
+    files = everything(tmp_path / "site")
+    assert saying(files, "quagga") == showing(files, PHOTO) == set()
+    assert {"CNAME", "chapters/one.html"} <= set(files)
 
 
 def test_a_folder_or_a_format_may_withhold_what_the_project_releases(tmp_path):
@@ -251,6 +295,8 @@ def test_quarto_publish_keeps_the_materials_and_nothing_of_an_earlier_build(tmp_
     [
         ("hidden", ONE, "solutions must be true or false; got 'hidden'"),
         (False, "# One\n\nWhy?\n::: {.solution}\nquagga\n:::\n", "Put a blank line before it"),
+        (False, "# Solutions\n\nquagga\n", "under the heading 'Solutions'"),
+        (False, "# One\n\n<details><summary>Solution</summary>\nquagga\n</details>\n", "in HTML"),
     ],
 )
 def test_a_slip_stops_the_build_and_publishes_nothing(tmp_path, setting, text, complaint):

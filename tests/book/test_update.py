@@ -11,7 +11,7 @@ import yaml
 from kdelib.book import original
 from kdelib.book.cli import main
 from kdelib.book.course import wheel
-from kdelib.book.course.merge import merge_text
+from kdelib.book.course.merge import merge_settings, merge_text
 
 SETTINGS = """\
 project:
@@ -130,6 +130,12 @@ def test_settings_merge_one_by_one_with_the_courses_comments(book, course):
     }
     assert "# for Pages" in settings.read_text()
     assert (course / "chapters/tools.qmd").exists()
+
+
+def test_a_setting_that_the_course_made_a_list_is_renewed_in_its_place():
+    base = b"book: {chapters: []}\npre-render: old\n"
+    merged = merge_settings(base, base.replace(b"old", b"[old, own]"), base.replace(b"old", b"new"))
+    assert yaml.safe_load(merged)["pre-render"] == ["new", "own"]
 
 
 def test_a_clash_is_left_whole_and_shown_until_the_new_version_is_taken(book, course, capsys):

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -45,13 +45,18 @@ def notes(book: Path) -> Path:
 
 
 def built_pages(book: Path) -> list[Page]:
-    """Every page that is in the site, in order."""
-    site, records = output_folder(book), notes(book)
-    return [
-        read_page(book, name)
-        for name in pages(read_settings(book))
-        if (site / name).with_suffix(".html").exists() and (records / f"{name}.json").exists()
-    ]
+    """Every page that is in the site, in order, but for those that another kdelib built."""
+    return [read_page(book, name) for name in _in_site(book) if _is_recorded(book, name)]
+
+
+def _in_site(book: Path) -> list[str]:
+    site, names = output_folder(book), pages(read_settings(book))
+    return [name for name in names if (site / name).with_suffix(".html").exists()]
+
+
+def _is_recorded(book: Path, name: str) -> bool:
+    record, known = notes(book) / f"{name}.json", {field.name for field in fields(Page)}
+    return record.exists() and {"name", *json.loads(record.read_bytes())} == known
 
 
 def read_page(book: Path, name: str) -> Page:
@@ -67,7 +72,7 @@ def read_page(book: Path, name: str) -> Page:
         files = {*run.get("files", []), *(_named_to_readers(book, code) if ran else [])}
         return Cell(code, included, ran, run.get("failed", False), sorted(files))
 
-    record["cells"] = [cell(**fields) for fields in record["cells"]]
+    record["cells"] = [cell(**facts) for facts in record["cells"]]
     record["solution_cells"] = [cell(code) for code in record["solution_cells"]]
     return Page(name=name, **record | {"solutions": int(record["solutions"])})
 
@@ -100,4 +105,6 @@ def account(book: Path) -> str:
     published = ", ".join(page.name for page in solved if not page.withheld)
     withheld = ", ".join(page.name for page in solved if page.withheld)
     lines = [f"Solutions withheld: {withheld}"] if withheld else []
+    if unknown := ", ".join(name for name in _in_site(book) if not _is_recorded(book, name)):
+        lines.append(f"Left by another kdelib, and may hold solutions until rendered: {unknown}")
     return "\n".join([*lines, f"Solutions published: {published or 'none'}"])

@@ -138,7 +138,7 @@ def run_quarto(
 
 def _diagnosis(log: str, page: str | None) -> str:
     """The page that Quarto had reached, and the cause, picked out of its long account."""
-    where = f" in {page}" if page else ""
+    where = " in the PDF" if "[typst]" in log else f" in {page}" if page else ""
     if cell := FAILED_CELL.search(log):
         where += f", cell {cell[1]}" + (f" ({cell[2]})" if cell[2] else "")
     if exceptions := EXCEPTION.findall(log):

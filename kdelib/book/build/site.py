@@ -35,6 +35,7 @@ SLIDES = {
     "auto-stretch": False,
 }
 PDF = {"template-partials": ["_kdelib/typst-show.typ"], "citeproc": True}
+MATERIALS = ("slides", "notebooks", "figures", "book.pdf")
 DIAGRAM = b"```{mermaid}\ngraph LR\n```"
 FOR_PAGES_ONLY = ("jupyter", "execute", "profile", "resources", "code-tools", "keep-source")
 
@@ -59,37 +60,46 @@ def after_pages(book: Path) -> None:
     """After Quarto renders: clear away what an earlier build published and this one withholds."""
     site, built = output_folder(book), built_pages(book)
     shown = {file for page in built for file in page.files}
+    shown |= {Path(page).with_suffix(".html").as_posix() for page in pages(read_settings(book))}
     for name in {file for page in built for file in page.withheld_files} - shown:
-        is_own = ".." not in Path(name).parts and Path(name).suffix != ".html"
+        is_own = ".." not in Path(name).parts
         if is_own and (site / name).is_file() and site.resolve() != book.resolve():
             (site / name).unlink()
-    _remove_materials_before(
-        [page.name for page in built if page.withheld and page.solutions], book
-    )
+    hides = any(page.withheld and page.solutions and _is_newer(book, page.name) for page in built)
+    if hides and _remove_materials(book) and not wants_materials():
+        why = "which might hold withheld solutions. Make them again with `kdelib render --site`"
+        print(f"WARNING: removed the notebooks, slides and PDF, {why}.", file=sys.stderr)
     if is_publishing():
         add_materials(book)
 
 
-def _remove_materials_before(withheld: list[str], book: Path) -> None:
-    """Materials that are older than one of these pages may hold what it now withholds."""
-    listing, site = notes(book) / "materials.json", output_folder(book)
-    made = listing.stat().st_mtime_ns if listing.exists() else None
-    if made and any((notes(book) / f"{page}.json").stat().st_mtime_ns > made for page in withheld):
-        files = [site / name for name in json.loads(listing.read_bytes())]
-        stale = [file for file in files if file.exists() and file.stat().st_mtime_ns <= made]
-        for file in stale:
-            file.unlink()
-            with suppress(OSError):
-                for folder in file.parents[: len(file.relative_to(site).parts) - 1]:
-                    folder.rmdir()
-        if stale:
-            why = "which might hold withheld solutions. Make them again with `kdelib render --site`"
-            print(f"WARNING: removed the notebooks, slides and PDF, {why}.", file=sys.stderr)
+def _listing(book: Path) -> Path:
+    return notes(book) / "materials.json"
+
+
+def _is_newer(book: Path, page: str) -> bool:
+    """Whether a page was built after the materials, which may hold what it now withholds."""
+    listing, record = _listing(book), notes(book) / f"{page}.json"
+    return listing.exists() and record.stat().st_mtime_ns > listing.stat().st_mtime_ns
+
+
+def _remove_materials(book: Path) -> bool:
+    """Remove what `add_materials` last made, and say whether any of it was there."""
+    listing, site = _listing(book), output_folder(book)
+    files = [site / name for name in json.loads(listing.read_bytes())] if listing.exists() else []
+    stale = [f for f in files if f.exists() and f.stat().st_mtime_ns <= listing.stat().st_mtime_ns]
+    for file in stale:
+        file.unlink()
+        with suppress(OSError):
+            for folder in file.parents[: len(file.relative_to(site).parts) - 1]:
+                folder.rmdir()
+    return bool(stale)
 
 
 def add_materials(book: Path) -> None:
     """Add slides, a PDF and notebooks to a site whose pages were built to link to them."""
     settings, site = read_settings(book), output_folder(book)
+    _remove_materials(book)  # Quarto does not empty a site that lies outside the book's folder
     before = set(site.rglob("*"))
     try:
         with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
@@ -104,7 +114,7 @@ def add_materials(book: Path) -> None:
                 job.result()
     finally:
         made = [file.relative_to(site) for file in set(site.rglob("*")) - before if file.is_file()]
-        (notes(book) / "materials.json").write_text(json.dumps([str(file) for file in made]))
+        _listing(book).write_text(json.dumps([str(f) for f in made if f.parts[0] in MATERIALS]))
 
 
 def _as_published(book: Path, work: Path) -> Path:

@@ -74,6 +74,8 @@ def _merge_values(base: Any, mine: Any, new: Any) -> Any:
                 mine[key] = value
     elif mine == base:
         return new
+    elif isinstance(mine, list) and base in mine and isinstance(new, str):  # one became several
+        mine[mine.index(base)] = new
     elif all(isinstance(side, list) for side in (base, mine, new)):
         for item in [item for item in base if item in mine and item not in new]:
             mine.remove(item)

@@ -31,6 +31,10 @@ end
 local function in_print(document)
   return document:walk({
     RawBlock = diagram,
+    Image = function(image) -- Typst takes a file's name, and not its address
+      image.src = image.src:match("^/") and common.unquoted(image.src) or image.src
+      return image
+    end,
     CodeBlock = function(block)
       if block.classes:includes("cell-code") and block.attributes["code-fold"] ~= "false" then return {} end
     end,

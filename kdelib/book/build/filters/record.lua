@@ -18,6 +18,7 @@ local function files(document)
   document:walk({
     Image = function(image) add(image.src) end,
     Link = function(link) add(link.target) end,
+    Span = function(span) add((span.attributes["data-raw"] or ""):match("^{{<%s*video%s+[\"']?([^%s\"']+)") or "") end,
     RawBlock = add_from_html,
     RawInline = add_from_html,
   })

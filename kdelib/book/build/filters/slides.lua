@@ -63,7 +63,12 @@ local function whole_elements(blocks)
   return joined
 end
 
--- A div that only groups other blocks gives way to them. Each of a set of tabs is a group.
+local function has_figure(block)
+  return holds(block, "Figure") or holds(block, "Div", function(div) return is(div, "fig") or is(div, "cell-output-display") end)
+end
+
+-- A div that only groups other blocks gives way to them, and so does a callout with a figure,
+-- which needs a whole slide. Each of a set of tabs is a group.
 local function ungrouped(blocks)
   local flat = pandoc.Blocks({})
   for _, block in ipairs(whole_elements(blocks)) do
@@ -72,6 +77,11 @@ local function ungrouped(blocks)
         if part.t == "Header" or i == 1 then flat:insert(pandoc.Div({})) end
         flat[#flat].content:insert(part.t == "Header" and pandoc.Para(pandoc.Strong(part.content)) or part)
       end
+    elseif block.t == "Div" and common.callout(block) and has_figure(block) then
+      local _, title = common.callout(block)
+      if title and not block.attributes.title then block.content:remove(1) end
+      if title then flat:insert(pandoc.Para(pandoc.Strong(title))) end
+      flat:extend(ungrouped(block.content))
     else
       flat:extend(is_unit(block) and { block } or ungrouped(block.content))
     end
@@ -80,13 +90,11 @@ local function ungrouped(blocks)
 end
 
 local function for_the_screen(document)
-  local function unsolved(element) return element.classes:includes("solution") and {} or nil end
-  return ungrouped(document.blocks:walk({
+  return ungrouped(require("solutions").without(document).blocks:walk({
     Link = function(link) return link.target:match("%.qmd") and link.content or nil end,
-    Span = unsolved,
     Div = function(div)
       div.attributes.collapse = nil
-      return (div.identifier == "refs" or common.is_quartos(div)) and {} or unsolved(div) or div
+      return (div.identifier == "refs" or common.is_quartos(div)) and {} or div
     end,
     CodeBlock = function(code) return code.classes:includes("cell-code") and not is_shown_code(code) and {} or nil end,
     HorizontalRule = function() return {} end,

@@ -3,14 +3,23 @@
 local common = require("common")
 local solutions = {}
 
-local function is_titled_solution(title)
-  return title and pandoc.utils.stringify(title):lower():match("^solutions?%p?$") ~= nil
+-- What a title adds to the word: nothing, a number, or the exercise. Nil if it is no solution's.
+local function after_solution(title)
+  local rest = title and pandoc.utils.stringify(title):lower():match("^solutions?%f[%A]%s*(.-)[.:!]?$")
+  local is_one = rest and (rest == "" or rest:match("^[%d(]") or rest:match("^%a$") or rest:find("exercise") or rest:find("@exr"))
+  return is_one and rest or nil
+end
+
+-- A solution is headed "Solution" in every medium, so only a title that says more is kept.
+local function kept(title)
+  return pandoc.Blocks(after_solution(title) == "" and {} or { pandoc.Para(pandoc.Strong(title)) })
 end
 
 local function is_marked(element)
   local tags = (element.attributes.tags or ""):lower()
   return element.identifier:match("^sol%-") or element.identifier:match("^cell%-sol%-") or tags:find('"solution"', 1, true)
     or element.classes:includes("content-visible") and element.attributes["when-meta"] == "solutions"
+    or element.classes:includes("content-hidden") and element.attributes["unless-meta"] == "solutions"
     or element.classes:find_if(function(class) return class:lower():match("^solutions?$") end)
 end
 
@@ -39,7 +48,7 @@ local function sections(blocks, starts)
       result[#result].content:insert(block)
     elseif block.t == "Header" and starts(block) then
       level = block.level
-      result:insert(wrapped(is_titled_solution(block.content) and {} or { pandoc.Para(pandoc.Strong(block.content)) }))
+      result:insert(wrapped(kept(block.content)))
     else
       result:insert(block)
     end
@@ -47,20 +56,31 @@ local function sections(blocks, starts)
   return result
 end
 
+local function is_folded_as_solution(cell)
+  local code = cell.classes:includes("cell") and cell.content[1]
+  return common.is(code, "cell-code") and after_solution(code.attributes["code-summary"])
+end
+
 local function mark_div(div)
   local is_callout, title = common.callout(div)
-  if is_callout and is_titled_solution(title) then
+  if is_callout and after_solution(title) then
     if not div.attributes.title then div.content:remove(1) end
-    return wrapped(div.content)
-  elseif is_marked(div) then
+    return wrapped(kept(title) .. div.content)
+  elseif is_marked(div) or is_folded_as_solution(div) then
     div = unmarked(div)
     return wrapped(div.identifier == "" and #div.classes == 0 and div.content or { div })
   elseif div.classes:includes("panel-tabset") then
-    local parts = sections(div.content, function(header) return is_titled_solution(header.content) end)
+    local parts = sections(div.content, function(header) return after_solution(header.content) end)
     local function is_solution(block) return common.is(block, "solution") end
     div.content = parts:filter(function(block) return not is_solution(block) end)
     return pandoc.Blocks({ div }) .. parts:filter(is_solution)
   end
+end
+
+-- The chapter's heading as typed. Quarto makes it the page's title, and drops its classes.
+local function own_heading()
+  local text = ("\n" .. (common.read(quarto.doc.input_file) or "")):gsub("^\n%-%-%-.-\n%-%-%-", ""):gsub("\n```.-\n```", "")
+  return pandoc.read(text:match("\n(# [^\r\n]*)") or "#").blocks[1]
 end
 
 -- However it was marked, a solution becomes a bare div, or a span, with the class "solution".
@@ -70,6 +90,9 @@ function solutions.mark(document)
   local function figure(element)
     local is_solution = is_marked(element) or common.holds(pandoc.Div(element.content), "Image", is_marked)
     return is_solution and wrapped({ element:walk({ Image = unmarked }) }) or nil
+  end
+  if is_marked(own_heading()) and not common.holds(pandoc.Div(document.blocks), "Header", function(h) return h.level == 1 and is_marked(h) end) then
+    document.blocks:insert(1, pandoc.Header(1, "Solution", { class = "solution" }))
   end
   return document:walk({ Div = mark_div, CodeBlock = block, Table = block, Figure = figure })
     :walk({ Span = inline, Code = inline, Image = inline, Link = inline, Cite = in_words })
@@ -99,6 +122,20 @@ local function refuse_broken_marks(inlines)
   end
 end
 
+-- These look like solutions, but a heading may mean something else, and HTML has no known end.
+local function refuse_unmarked(blocks)
+  for i, block in ipairs(blocks) do
+    local html = block.t == "RawBlock" and block.format == "html" and block.text or ""
+    local summary = html:match("^<summary[^>]*>$") and blocks[i + 1] or html:match("<summary[^>]*>%s*(.-)%s*</summary>")
+    if block.t == "Header" and after_solution(block.content) then
+      common.refuse("A solution would be published under the heading '" .. pandoc.utils.stringify(block)
+        .. "'. Put {.solution} after the heading, or reword it.")
+    elseif after_solution(summary) or html:match([=[<%a[^<>]*class=["'][^"'<>]*%f[%w-]solution%f[^%w-]]=]) then
+      common.refuse("A solution in HTML tags would be published. Put ::: {.solution} and ::: in their place.")
+    end
+  end
+end
+
 -- Of a chapter that is a notebook, Quarto passes on the tags of code cells only.
 local function refuse_tagged_text()
   if not quarto.doc.input_file:match("%.ipynb$") then return end
@@ -109,26 +146,36 @@ local function refuse_tagged_text()
   end
 end
 
-local function is_observable(code)
-  return code.classes:includes("js") and code.classes:includes("cell-code")
+local function refuse_observable(div)
+  local function is_observable(code) return code.classes:includes("js") and code.classes:includes("cell-code") end
+  if div.classes:includes("solution") and common.holds(div, "CodeBlock", is_observable) then
+    common.refuse("A withheld solution has an {ojs} cell, whose code Quarto would publish. Show it as plain code.")
+  end
+end
+
+-- The document with no solutions, and no reference to anything in one.
+function solutions.without(document)
+  local gone = {}
+  local function note(element) gone[element.identifier] = true end
+  local function note_label(word) gone[word.text:match("^{#([%w_.:-]+)") or ""] = true end -- a table's or an equation's
+  local function remove(element)
+    if not element.classes:includes("solution") then return nil end
+    element:walk({ Div = note, Figure = note, Header = note, CodeBlock = note, Str = note_label })
+    return {}
+  end
+  return document:walk({ Div = remove, Span = remove }):walk({
+    Cite = function(cite) return gone[cite.citations[1].id] and pandoc.Inlines("the solution") or nil end,
+  })
 end
 
 function solutions.withhold(document)
   if not solutions.withheld(document.meta) then return document end
   refuse_tagged_text()
-  local gone = {}
-  local function note(element) gone[element.identifier] = true end
-  local function remove(element)
-    if not element.classes:includes("solution") then return nil end
-    if element.t == "Div" and common.holds(element, "CodeBlock", is_observable) then
-      common.refuse("A withheld solution has an {ojs} cell, whose code Quarto would publish. Show it as plain code.")
-    end
-    element:walk({ Div = note, Figure = note, Header = note, CodeBlock = note })
-    return {}
-  end
-  return document:walk({ Div = remove, Span = remove }):walk({
+  if not is_marked(own_heading()) then refuse_unmarked({ own_heading() }) end
+  document:walk({ Div = refuse_observable })
+  return solutions.without(document):walk({
     Inlines = refuse_broken_marks,
-    Cite = function(cite) return gone[cite.citations[1].id] and pandoc.Inlines("the solution") or nil end,
+    Blocks = refuse_unmarked,
     Div = function(div)
       if not div.classes:includes("quarto-embedded-source-code") then return nil end
       div.content[1].text = "The source is not shown while this chapter's solutions are withheld."
