@@ -133,6 +133,13 @@ quagga-profile
 """
 ONE = "# One\n\n::: {#exr-one}\nWhy?\n:::\n\n::: {.solution}\nquagga ![A photo](photo.png)\n:::\n"
 TWO = "# Two\n\n::: {.solution}\nzebra\n:::\n"
+WIDGET = """# One
+
+```{python}
+#| classes: solution
+display({"application/vnd.jupyter.widget-view+json": {"model_id": "quagga"}}, raw=True)
+```
+"""
 SMALL = {"chapters/one.qmd": ONE, "chapters/photo.png": png(PHOTO)}
 
 
@@ -238,6 +245,11 @@ def test_withholding_one_chapter_clears_what_an_earlier_build_published(tmp_path
     assert "removed the notebooks, slides and PDF" in said
 
 
+def test_a_chapter_rendered_first_is_the_whole_account(tmp_path, capsys):
+    main(["render", str(write_course(tmp_path, SMALL) / "chapters/one.qmd")])
+    assert capsys.readouterr().out.endswith("one.html\nSolutions published: chapters/one.qmd\n")
+
+
 def test_a_site_outside_the_book_is_cleared_of_what_two_builds_published(tmp_path):
     project = read_settings(ORIGINAL)["project"] | {"output-dir": "../site"}
     book = write_course(tmp_path / "course", SMALL, project=project)
@@ -295,6 +307,7 @@ def test_quarto_publish_keeps_the_materials_and_nothing_of_an_earlier_build(tmp_
     [
         ("hidden", ONE, "solutions must be true or false; got 'hidden'"),
         (False, "# One\n\nWhy?\n::: {.solution}\nquagga\n:::\n", "Put a blank line before it"),
+        (False, WIDGET, "shows a Jupyter widget"),
         (False, "# Solutions\n\nquagga\n", "under the heading 'Solutions'"),
         (False, "# One\n\n<details><summary>Solution</summary>\nquagga\n</details>\n", "in HTML"),
     ],

@@ -50,8 +50,15 @@ def built_pages(book: Path) -> list[Page]:
 
 
 def _in_site(book: Path) -> list[str]:
-    site, names = output_folder(book), pages(read_settings(book))
-    return [name for name in names if (site / name).with_suffix(".html").exists()]
+    """Until the first page is rendered, Quarto puts a redirection in its place."""
+    site = output_folder(book)
+    files = {name: (site / name).with_suffix(".html") for name in pages(read_settings(book))}
+    return [name for name, file in files.items() if file.exists() and not _is_redirection(file)]
+
+
+def _is_redirection(page: Path) -> bool:
+    with page.open("rb") as file:
+        return b'http-equiv="refresh"' in file.read(500)
 
 
 def _is_recorded(book: Path, name: str) -> bool:

@@ -146,9 +146,14 @@ local function refuse_tagged_text()
   end
 end
 
-local function refuse_observable(div)
+-- Quarto adds the code or the state of these to the page, out of the filter's reach.
+local function refuse_interactive(div)
+  if not div.classes:includes("solution") then return end
+  local function is_widget(raw) return raw.text:find("application/vnd.jupyter.widget-view", 1, true) end
   local function is_observable(code) return code.classes:includes("js") and code.classes:includes("cell-code") end
-  if div.classes:includes("solution") and common.holds(div, "CodeBlock", is_observable) then
+  if common.holds(div, "RawBlock", is_widget) then
+    common.refuse("A withheld solution shows a Jupyter widget, whose state Quarto would publish. Give its cell #| eval: false")
+  elseif common.holds(div, "CodeBlock", is_observable) then
     common.refuse("A withheld solution has an {ojs} cell, whose code Quarto would publish. Show it as plain code.")
   end
 end
@@ -172,7 +177,7 @@ function solutions.withhold(document)
   if not solutions.withheld(document.meta) then return document end
   refuse_tagged_text()
   if not is_marked(own_heading()) then refuse_unmarked({ own_heading() }) end
-  document:walk({ Div = refuse_observable })
+  document:walk({ Div = refuse_interactive })
   return solutions.without(document):walk({
     Inlines = refuse_broken_marks,
     Blocks = refuse_unmarked,
