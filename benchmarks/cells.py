@@ -26,7 +26,20 @@ NAME = """part => (part.closest('[id^=fig-], [id^=exr-]')
     ?? part.closest('.kde-figure-code')?.previousElementSibling)?.id
     ?? part.closest('.cell').querySelector('code, .cm-line').textContent.split('\\n')[0]"""
 # The words and the pixels of each figure, as it opens and with every control at its far end.
+# Blank margins are cut off, since the build keeps room in them for the labels of other frames.
 DRAWINGS = """async home => {
+    const inked = canvas => {
+        const { width, height } = canvas, context = canvas.getContext("2d");
+        const { data } = context.getImageData(0, 0, width, height);
+        let [left, top, right, bottom] = [width, height, 0, 0];
+        for (let at = 0; at < data.length; at += 4) {
+            if (!data[at + 3] || Math.min(data[at], data[at + 1], data[at + 2]) == 255) continue;
+            const [x, y] = [at / 4 % width, Math.floor(at / 4 / width)];
+            [left, top] = [Math.min(left, x), Math.min(top, y)];
+            [right, bottom] = [Math.max(right, x + 1), Math.max(bottom, y + 1)];
+        }
+        return context.getImageData(left, top, right - left, bottom - top);
+    };
     const drawings = [];
     for (const form of home.querySelectorAll("form.kde-figure")) {
         const figure = kdeFigures.wake(form);
@@ -35,9 +48,7 @@ DRAWINGS = """async home => {
             await figure.move(figure.controls.map((control, i) => [i, end(control)]));
             const canvases = await Promise.all(figure.views.map(view => view.toCanvas()));
             const words = [...form.querySelectorAll(".kde-heading")].map(part => part.textContent);
-            const pixels = canvases.map(canvas =>
-                canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height));
-            drawings.push({ words: words.join(" ").trim(), pixels });
+            drawings.push({ words: words.join(" ").trim(), pixels: canvases.map(inked) });
         }
     }
     return drawings;
