@@ -106,6 +106,8 @@ def _first_row(
     if head.separator == BLANKS and headings:  # a title may have many words, or nearly enough
         start = headings[-1]
         while start and not head.set_off[start] and len(rows[start - 1]) == len(rows[start]):
+            if rows[start - 1][0].endswith(":"):  # a note, such as `Units: mm`
+                break
             start -= 1
         return start
     first = next((i for i in fitting if i >= start), start)

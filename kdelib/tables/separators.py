@@ -102,7 +102,15 @@ def _is_one_column(sample: bytes, separator: str, decimal: str | None) -> bool:
     if separator != ",":
         units = {undress(number)[1] for number in numbers}
         grouped = any(" 0" in number or len(number.split()) > len(names) for number in numbers)
-        return grouped or _ends_in_unit(names) or (len(units) == 1 and units != {""})
+        one = grouped or (len(units) == 1 and units != {""})
+        if one or not _ends_in_unit(names):
+            return one
+        if names[-1][0] in "([" or any(len(number.split()) < len(names) for number in numbers):
+            return True
+        raise ValueError(
+            f"{numbers[0]!r} under {header!r} may be one number or two. "
+            "Put quotes round the name for one column, or commas between the columns for two."
+        )
     if ", " not in header and not _ends_in_unit(names):
         return False
     if decimal is None:

@@ -22,7 +22,7 @@ SUMS = r"(grand |sub-? ?)?tota(ls?|al|le|ux)( g[ée]n[ée]ral)?|sum|summ[ae]|sum
 SUMS += r"|(ins)?gesamt(summe|ergebnis)?|zwischensumme|zusammen|合计|合計|总计"
 TOTAL = re.compile(rf"^(?:{SUMS}):?$", re.IGNORECASE)
 HINT = re.compile(rf"\b(?:{SUMS}|all|alle|overall|world|combined|ensemble)\b", re.IGNORECASE)
-MEAN = re.compile(r"^(average|avg\.?|mean|mittelwert|durchschnitt|moyenne|promedio)", re.IGNORECASE)
+MEAN = re.compile(r"(?i)^(average|avg\.?|mean|m[eé]dian|mittelwert|durchschnitt|moyenne|promedio)")
 
 
 def check_totals(numbers: list[Array], labels: list[Coded], body: Grid, doubts: list[str]) -> None:
@@ -143,9 +143,9 @@ def _halves(numbers: list[Array]) -> set[int]:
 
 
 def _is_mean(numbers: list[Array], row: int) -> bool:
-    """Whether the row has about the average of those above, in some column."""
+    """Whether the row has about the mean or median of those above, in some column."""
     above = [(x[row], x[:row][x[:row] != 0]) for x in numbers]
-    return any(len(x) > 1 and np.isclose(mean, x.mean(), rtol=0.01) for mean, x in above)
+    return any(len(x) > 1 and np.isclose(m, [x.mean(), np.median(x)], 0.01).any() for m, x in above)
 
 
 def _subtotals(numbers: list[Array], labels: list[Coded]) -> Iterator[tuple[float, int]]:

@@ -84,6 +84,9 @@ def test_numbers_that_could_run_together(columns, above, gap):
     ("text", "expected"),
     [
         ("Annual income\n60 000\n45 500", {"Annual income": [60000, 45500]}),
+        ("Area (ha)\n60 152\n45 500", {"Area (ha)": [60152, 45500]}),
+        ("Trip km\n1 152\n950", {"Trip km": [1152, 950]}),
+        ("At: Oslo, Norway\nUnit: mm\nday rain\n1 700\n5 81", {"day": [1, 5], "rain": [700, 81]}),
         ("Gewicht in kg\n60,5\n72,3", {"Gewicht in kg": [60.5, 72.3]}),
         ('"Gewicht, kg"\n60,5\n72,3', {"Gewicht, kg": [60.5, 72.3]}),
         ("full name\nAl Bo\nCy Dee", {"full name": ["Al Bo", "Cy Dee"]}),
@@ -123,6 +126,7 @@ def test_files_that_look_like_something_else(columns, text, expected):
         ("Region,Sales,Costs\n,2020,2020\nN,5,6\nS,7,9", "lines 1 and 2 both look like headers"),
         ("Sales,Costs\n2020,2021\n5,6\n7,9", "lines 1 and 2 both look like headers"),
         ("who age\nAl unknown\nBo 4\nCy 6\nDi 7", "lines 1 and 2 both look like headers"),
+        ("miles km\n100 161\n70 113", "'100 161' under 'miles km' may be one number or two"),
         ("A,$5\nB,$6\nC,$8", "line 1 should name the columns"),
         ("A,2020\nB,2019\nC,2001", "line 1 should name the columns"),
         ("Gewicht, kg\n60,5\n72,3", "'60,5' under 'Gewicht, kg' may be one number or two"),

@@ -17,6 +17,7 @@ ROWS = "A,120,1.5\nB,341,2.25\nC,95,7\n"
         (ROWS + "Total,556,10.75\nAverage,185.3,3.58\n", "[56]"),
         (ROWS + "Typical,185.3,3.58\nEverything,556,10.75\n", 6),
         (ROWS + "Average,185.3,3.58\n", 5),
+        ("A,10,1\nB,17,9\nC,90,2\nMedian,17,2\n", 5),
         (ROWS + ",556,\n", 5),
         (ROWS + "All,556,3.58\n", 5),
         (ROWS + "All regions,557,10.8\n", 5),
