@@ -118,6 +118,8 @@ def gap_statistic(
     so a k is also passed over if a larger j does far better: $G_j - 2 s_j > G_k + \log 1.5$.
 
     Rounding makes no clusters: where points coincide, $W_k$ includes the spread that it hid.
+    Nor do one or two points that lie five times as far out as all others: among 30 or more, they
+    are left out, with a warning.
 
     Parameters
     ----------
@@ -146,7 +148,7 @@ def gap_statistic(
     references = whole_number(references, "references", least=2, most=10_000)
     counts = [GAP_USUAL] if ks is None else sorted(set(_as_ks(ks)))
     generator = np.random.default_rng(rng)
-    data, _ = centered(complete_points(points))
+    data = _without_lone_points(centered(complete_points(points))[0])
     distinct = distinct_rows(data, max(counts[-1], GAP_FURTHEST) + 1)
     most = min(len(distinct), len(data) - 1)
     if len(distinct) == 1 or (ks is not None and counts[-1] > most):
@@ -189,6 +191,17 @@ def gap_statistic(
         message = f"The gap is still rising at k = {k}, so there may be more. Pass larger ks."
         warnings.warn(message, stacklevel=2)
     return Gap(k, np.array(counts), gaps, errors, observed, expected)
+
+
+def _without_lone_points(points: Points) -> Points:
+    """A far point takes a cluster for itself, and stretches the reference box over empty space."""
+    if len(points) < 30:
+        return points
+    reach = np.linalg.norm(points - np.median(points[:: 1 + len(points) // 1000], axis=0), axis=1)
+    far = reach > 5 * (np.partition(reach, -3)[-3] or np.inf)
+    if far.any():
+        warnings.warn(f"Left out {far.sum()} point(s) far from all the others.", stacklevel=3)
+    return points.compress(~far, axis=0)
 
 
 def _rounding_cell(points: Points) -> Array:

@@ -72,3 +72,10 @@ def test_gap_counts_piles_of_equal_points(piles):
 
 def test_rounding_makes_no_clusters():
     assert gap_statistic(Z.round(), references=5, rng=0).k == 1
+
+
+@pytest.mark.parametrize("far", [50, -1e4])
+@pytest.mark.parametrize(("points", "k"), [(Z[:150, 0], 1), (CLOUDS, 3)])
+def test_a_lone_far_point_changes_no_count(points, k, far):
+    with pytest.warns(UserWarning, match="Left out 1 point"):
+        assert gap_statistic(np.r_[points, points[:1] + 2 * far], rng=0).k == k
