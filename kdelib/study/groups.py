@@ -34,12 +34,12 @@ class Grouping:
 
 
 def find_groups(columns: Sequence[Column]) -> Grouping | None:
-    """The groups, if there are any. The pair is preferred to one column if it shows as many."""
+    """The groups, if there are any. The pair wins a tie, unless it would leave out a point mass."""
     side = int(np.argmax([column.groups for column in columns]))
     best, seen_in = columns[side], (side,)
     planes = _planes(*columns) if sum(column.shape is not None for column in columns) == 2 else []
     plane, places = max(planes, key=lambda found: len(found[0].tops), default=(best.landscape, []))
-    if places and len(plane.tops) >= max(2, best.groups):
+    if places and len(plane.tops) >= max(2, best.groups + bool(columns[side - 1].masses)):
         return _grouping(columns, (0, 1), plane.label(places))
     if best.groups == 1:
         return None

@@ -72,7 +72,7 @@ def summits(heights: Array, copies: float, depth: float, errors: float) -> Label
 
 def sure(width: float) -> float:
     """The standard errors that a valley needs: a narrow kernel gives chance more places to try."""
-    return float(0.55 + np.sqrt(2 * np.log(1 / width)))
+    return 2.4 + min(1 / (36 * width), 2.5)
 
 
 def survey(

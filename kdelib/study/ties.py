@@ -33,11 +33,20 @@ def missing_codes(values: Array, counts: Counts) -> Array:
     """
     ends = np.r_[: min(4, len(values)), max(len(values) - 4, 0) : len(values)]
     suspects = np.union1d(ends, np.flatnonzero(counts >= max(5, counts.sum() / 200)))
-    suspects = np.array([i for i in suspects if CODE.fullmatch(_digits(values[i]))], dtype=int)
+    looks = [CODE.fullmatch(_digits(values[i])) or _is_fill(values, counts, i) for i in suspects]
+    suspects = suspects[np.flatnonzero(list(map(bool, looks)))]
     rest = np.delete(values, suspects)
     if len(rest) < 2 or not len(suspects):
         return values[:0]
     return values[[i for i in suspects if _acts_as_code(values, counts, i, rest)]]
+
+
+def _is_fill(values: Array, counts: Counts, i: int) -> bool:
+    """Whether a pile is absurdly far from many other values, as -999.25 or 1e20 would be."""
+    if len(values) <= FEW or counts[i] < 5 or -999 < values[i] < 1e19:
+        return False
+    others = np.delete(values, i)
+    return bool(np.abs(others - values[i]).min() > 5 * np.ptp(others))
 
 
 def _digits(value: float) -> str:
@@ -55,9 +64,11 @@ def _acts_as_code(values: Array, counts: Counts, i: int, rest: Array) -> bool:
             return bool(rest[0] >= 0 and len(rest) > 2 and (piled or beyond > 2.5 * step))
         return bool(beyond > span / 2 or (piled and count >= counts.max() / 3))
     prices = np.mean([_digits(v).endswith("9") for v in rest[:: 1 + len(rest) // 100]]) > 0.4
-    if prices or value < rest[-1] or (len(rest) <= FEW and rest[-1] > 12):
+    fees = len(rest) <= FEW and (step != 1 or rest[-1] % 1)  # a short list that is no rating scale
+    if prices or fees or value < rest[-1]:
         return False
-    return bool(beyond > (span if count > 2 else 3 * span) or (piled and beyond > 3 * step))
+    gap = np.diff(values[np.searchsorted(values, rest[-1]) : i + 1]).max()  # 96 to 98 may be there
+    return bool(beyond > (span if count > 2 else 3 * span) or (piled and gap > 3 * step))
 
 
 def _beside(values: Array, value: float) -> Array:

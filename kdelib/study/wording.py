@@ -180,6 +180,8 @@ def _peaks(column: Column) -> str:
     h, count = column.shape.bandwidth, len(column.peaks)
     if top := column.shape.plateau:
         return f"a broad top, from about {near(top[0], h)} to {near(top[1], h)}, and no clear peak"
+    if column.masses and count == 1 and column.peaks[0] < column.shape.values[0] + h / 2:
+        return "one peak, at its lower end"
     places = listed(_peak(column, peak, h) for peak in column.peaks)
     return f"one peak, near {places}" if count == 1 else f"{count} peaks, near {places}"
 

@@ -97,3 +97,8 @@ def test_heaps_on_round_numbers_are_no_point_masses():
 )
 def test_only_a_natural_limit_that_the_values_crowd_against_is_a_bound(values, bounds):
     assert look(values).shape.bounds == bounds
+
+
+def test_a_far_group_hides_no_peak():
+    found = look(Z[:600] + np.repeat([0, 8, 1000], 200))
+    assert found.peaks == pytest.approx([0, 8, 1000], abs=0.6)

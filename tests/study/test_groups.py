@@ -97,3 +97,13 @@ def test_names_and_the_order_of_rows_change_nothing():
 def test_a_valley_is_both_deep_and_beyond_chance(hill, dip, hills):
     x = np.concatenate([i + np.arange(n) / n for i, n in enumerate([hill, dip, hill])])
     assert len(survey([x], np.ones(len(x)), [(0, 3)]).tops) == hills
+
+
+def test_an_even_scatter_has_no_groups():
+    assert sum(look(*R(seed).random((2, 300))).groups > 1 for seed in range(15)) == 0
+    assert sum(look(R(seed).random(60)).groups > 1 for seed in range(100, 250)) <= 3
+
+
+def test_a_point_mass_in_the_other_column_takes_no_rows_from_the_groups():
+    rain = R(0).exponential(5, 600) * (np.arange(600) % 3 == 0)
+    assert look(rain, R(1).normal(np.repeat([0, 12], 300))).grouping.sizes == (300, 300)

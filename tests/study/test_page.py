@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from kdelib.study import examine, page
+from kdelib.study import examine, page, wording
 
 rng = np.random.default_rng(0)
 Z, W = rng.normal(size=(2, 3000))
@@ -84,3 +84,9 @@ def test_in_a_notebook_the_findings_are_the_report(tmp_path, visit):
     assert "“$a$” has" in report.locator("main").inner_text()
     report.locator(".kde-live :is(svg, canvas)").first.wait_for()
     tab.wait_for_function("document.querySelector('iframe').offsetHeight > 1200")
+
+
+def test_the_rest_beside_a_point_mass_may_be_densest_at_its_end():
+    rain = np.r_[np.zeros(570), 0.1 + np.random.default_rng(0).gamma(0.6, 6, 430).round(1)]
+    summary = " ".join(wording.summary(examine({"rain": rain}, "rain")))
+    assert "piles up at 0. The rest has one peak, at its lower end" in summary
