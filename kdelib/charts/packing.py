@@ -15,8 +15,8 @@ from kdelib.figures.figure import Spec
 
 Outline: TypeAlias = dict[tuple[Any, ...], Any]
 
-# What Vega-Lite can take from an expression. The axis's three may also be left out of a frame.
-_OPTIONAL = {"values", "labelExpr", "format"}
+# What Vega-Lite can take from an expression. The axis's two may also be left out of a frame.
+_OPTIONAL = {"values", "labelExpr"}
 _MAY_VARY = {
     "mark": {"color", "stroke", "opacity", "size", "strokeWidth", "strokeDash", "shape", "angle"}
     | {"dx", "dy", "align", "baseline", "fontSize", "fontWeight"},

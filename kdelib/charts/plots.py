@@ -63,8 +63,10 @@ class Axis:
         if isinstance(self.ticks, Mapping):
             words = json.dumps([*map(str, self.ticks.values())])
             axis["labelExpr"] = f"{words}[indexof({axis['values']}, +datum.value)]"
-        if self.format or (not dated and (self.log or self.ticks is not None)):
-            axis["format"] = self.format or ",.12~g"
+        if self.format:
+            axis["format"] = self.format
+        elif not dated and (self.log or self.ticks is not None):  # in a way that frames may vary
+            axis.setdefault("labelExpr", "datum.label && format(datum.value, ',.12~g')")
         kind = "temporal" if dated else "quantitative"
         return {
             "field": xy,

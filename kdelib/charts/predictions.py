@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from kdelib.charts.axes import plots
 from kdelib.charts.columns import positions, words
 from kdelib.charts.controls import plain
 from kdelib.charts.explorable import Explorable, explore
 from kdelib.charts.showing import as_figure
+from kdelib.charts.specs import own_spec
 from kdelib.figures.figure import Spec
 from kdelib.samples import complete_rows
 
@@ -56,13 +58,13 @@ def predict(
         chart = explore(lambda: plot, description=as_figure(plot).description)
     frames = chart["frames"]
     stills = frames.stills if reveal is None else reveal
-    prediction = {"question": question, "unit": unit} | _truth(answer, options, unit)
+    prediction = {"question": question, "unit": unit} | _truth(answer, options, unit, chart)
     asking: Explorable = chart.copy(deep=False)
     asking["frames"] = replace(frames, stills=stills, prediction=prediction)
     return asking
 
 
-def _truth(answer: Any, options: Sequence[str] | None, unit: str) -> Spec:
+def _truth(answer: Any, options: Sequence[str] | None, unit: str, chart: Explorable) -> Spec:
     """The kind of guess, the answer as the page needs it, and the answer in words."""
     if options is not None:
         if answer not in options or len(set(options)) < 2:
@@ -72,7 +74,7 @@ def _truth(answer: Any, options: Sequence[str] | None, unit: str) -> Spec:
         return {"kind": "number", "says": f"{plain([answer])[0]} {unit}".strip()}
     if isinstance(answer, Mapping) and answer and answer.keys() <= {"x", "y"}:
         place = {axis: float(positions(answer[axis], axis)[0]) for axis in sorted(answer)}
-        says = " and ".join(f"{_place(answer[axis])} {_ALONG[axis]}" for axis in place)
+        says = "; ".join(f"{_title(chart, axis)}: {_place(answer[axis])}" for axis in place)
         return {"kind": "place", "answer": place, "says": says}
     if isinstance(answer, tuple | list) and len(answer) == 2:
         x, y = complete_rows(x=positions(answer[0], "x")[0], y=answer[1]).columns
@@ -90,4 +92,9 @@ def _place(value: Any) -> str:
     return str(words(np.datetime64(int(at), "ms"))) if is_date else plain([float(at)])[0]
 
 
-_ALONG = {"x": "across", "y": "up"}
+def _title(chart: Explorable, xy: str) -> str:
+    """The words on an axis of the first plot, which give a place its units."""
+    first = plots(own_spec(chart["frames"].chart(chart.opening)) or {})[:1]
+    return (
+        next(((p["layer"][0]["encoding"][xy]["axis"] or {}).get("title") for p in first), xy) or xy
+    )

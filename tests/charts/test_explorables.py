@@ -33,7 +33,7 @@ def test_each_setting_has_words_of_its_own(control, texts):
 def test_a_plain_plot_may_ask_for_a_year_or_a_day():
     assert "Answer: 1895<" in figure_html(charts.as_figure(charts.predict(PLOT, "?", 1895)), False)
     asked = charts.as_figure(charts.predict(PLOT, "?", {"x": datetime.date(1970, 1, 3)})).prediction
-    assert (asked["answer"], asked["says"]) == ({"x": 2 * 86_400_000}, "1970-01-03 across")
+    assert (asked["answer"], asked["says"]) == ({"x": 2 * 86_400_000}, "x: 1970-01-03")
     days = np.arange(2).astype("datetime64[D]")
     sketch = charts.as_figure(charts.predict(PLOT, "?", (days, [1, 2]))).prediction["answer"]
     assert [point["x"] for point in sketch] == [0, 86_400_000]

@@ -87,6 +87,17 @@ def test_an_axis_holds_still_among_the_frames_that_give_it_one_title():
     assert np.sum(places(low) != places(high)) == 1
 
 
+def test_each_frame_words_its_ticks_in_its_own_way():
+    axes = [charts.Axis("y", (0, 1), format=".0%"), charts.Axis("y", (0, 1))]
+    axes += [charts.Axis("y", (0, 1), ticks=[0.125, 1])]
+
+    def draw(i):
+        return charts.plot(charts.points(1, 1), x=X, y=axes[i])
+
+    chart = charts.explore(draw, i=charts.slider(range(3), "i"), description=".")
+    assert [words(in_figure(chart, i))[-2] for i in range(3)] == ["80%", "0.8", "0.125"]
+
+
 def test_a_name_keeps_its_colour_in_every_frame_and_panel():
     def draw(names):
         return charts.panels(*(charts.plot(charts.points(1, 1, color=[name])) for name in names))

@@ -66,7 +66,7 @@ class Guess {
 
   settle(guess) {
     this.guess = guess;
-    const truth = { place: `The answer, in green, is at ${this.says}.`, sketch: "The answer is the green curve." }[this.kind] ?? `The answer is ${this.says}.`;
+    const truth = { place: `The answer is in green. ${this.says}.`, sketch: "The answer is the green curve." }[this.kind] ?? `The answer is ${this.says}.`;
     const said = { number: `You said ${Number(guess).toLocaleString("en", { maximumSignificantDigits: 12, useGrouping: this.says.includes(",") })}`, choice: `You said ${guess}` }[this.kind] ?? "Yours is dotted";
     const isRight = this.kind === "number" ? Number(guess) === parseFloat(this.says.replaceAll(",", "")) : guess === this.says;
     this.present(false, guess === null ? truth : `${said}. ${isRight ? "That is right." : truth}`.replaceAll("..", "."));

@@ -43,12 +43,12 @@ class Glide {
     return this.moves.length && step(began);
   }
 
-  show(t) {
+  async show(t) {
     for (const { item, view, from, to } of this.moves) {
       for (const key in to) item[key] = t === 1 ? to[key] : (1 - t) * (from[key] ?? to[key]) + t * to[key];
       view.dirty(item);
     }
-    return Promise.all(this.views.map((view) => (view.dirty(view.scenegraph().root.items[0]), view.runAsync())));
+    await Promise.all(this.views.map((view) => (view.dirty(view.scenegraph().root.items[0]), view.runAsync())));
   }
 
   // Put every mark where its frame has it.
