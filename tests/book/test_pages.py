@@ -24,7 +24,8 @@ DRAWING = """async form => {
     await form.figure.ready;
     await form.figure.glide?.finish();
     const parts = [...form.querySelectorAll(".kde-live > *")];
-    return parts.map(part => part.toDataURL?.() ?? part.innerHTML.replace(/data:[^"]*/g, url => url.length)).join();
+    const text = part => part.innerHTML.replace(/data:[^"]*/g, raster => raster.length);
+    return parts.map(part => part.toDataURL?.() ?? text(part)).join();
 }"""
 MARKS = """form => form.figure.views.map(view => {
     const count = mark => mark.items.reduce((sum, item) => sum + (item.items
