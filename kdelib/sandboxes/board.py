@@ -22,6 +22,10 @@ def rows(**columns: Any) -> list[Spec]:
     ]
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def table(name: str) -> alt.Chart:
     return alt.Chart({"name": name})
 

@@ -11,7 +11,7 @@ from kdelib.charts.columns import coloring
 from kdelib.colors import COLORS
 from kdelib.figures.figure import Spec
 from kdelib.lloyd import Points, assign, squared_errors, update
-from kdelib.sandboxes.board import State, Tables, button, field, menu, rows, sandbox, table
+from kdelib.sandboxes.board import State, Tables, button, counted, field, menu, rows, sandbox, table
 
 SIDE = 10
 MOST_K = 7
@@ -90,14 +90,14 @@ def show(state: State) -> tuple[Tables, str]:
     """The tables and the read-out. While anything is dragged, mean shift and the elbow wait."""
     points, centers = _arrays(state)
     labels, cells, yours = np.full(len(points), -1), list[Points](), list[Spec]()
-    words = f"{len(points):,} points. Paint more, or place some centres."
+    words = f"{counted(len(points), 'point')}. Paint more, or place some centres."
     if state["method"] == "mean shift":
-        centers, words = np.empty((0, 2)), f"{len(points):,} points."
+        centers, words = np.empty((0, 2)), f"{counted(len(points), 'point')}."
         if len(points) and not state.get("dragging"):
             found = mean_shift(points, bandwidth=state["h"])
             by_size = np.argsort(-found.sizes, kind="stable")
             centers, labels = found.modes[by_size], np.argsort(by_size)[found.labels]
-            words = f"With h = {state['h']:g}, mean shift finds {_count(len(centers), 'peak')}."
+            words = f"With h = {state['h']:g}, mean shift finds {counted(len(centers), 'peak')}."
     elif len(points) and len(centers):
         nearest = assign(points, centers)
         labels = nearest if state["labels"] is None else np.array(state["labels"], dtype=int)
@@ -106,7 +106,7 @@ def show(state: State) -> tuple[Tables, str]:
             voronoi_cells(centers, [(0, SIDE)] * 2),
             rows(k=len(centers), inertia=inertia),
         )
-        words = f"With {_count(len(centers), 'centre')}, the inertia is {inertia:,.0f}. "
+        words = f"With {counted(len(centers), 'centre')}, the inertia is {inertia:,.0f}. "
         words += _next_step(points, centers, labels, nearest)
     tables = {
         "points": rows(x=points[:, 0], y=points[:, 1], **coloring(labels, shaped=False)[0]),
@@ -119,13 +119,9 @@ def show(state: State) -> tuple[Tables, str]:
     return tables | ({} if state.get("dragging") else {"elbow": _elbow(points.tobytes())}), words
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def _next_step(points: Points, centers: Points, labels: Any, nearest: Any) -> str:
     if changing := int(np.sum(labels != nearest)):
-        return f"Next, {_count(changing, 'point')} will join a nearer centre."
+        return f"Next, {counted(changing, 'point')} will join a nearer centre."
     if np.allclose(update(points, labels, len(centers), np.ones(len(points))), centers):
         return "Nothing more will change."
     return "Next, each centre will move to the mean of its points."

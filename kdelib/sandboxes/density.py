@@ -2,12 +2,12 @@
 
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import altair as alt
 import numpy as np
 
-from kdelib import KERNELS, kde, select_bandwidth
+from kdelib import KERNELS, kde
 from kdelib.colors import COLORS
 from kdelib.kernels import gaussian
 from kdelib.samples import Array
@@ -16,6 +16,7 @@ from kdelib.sandboxes.board import (
     State,
     Tables,
     button,
+    counted,
     field,
     menu,
     rows,
@@ -23,6 +24,8 @@ from kdelib.sandboxes.board import (
     table,
 )
 from kdelib.tables.amounts import numbers_in
+
+Bounds: TypeAlias = tuple[float | None, float | None]
 
 # Each shape is a mixture of bells: (share, mean, standard deviation).
 SHAPES = {
@@ -91,8 +94,8 @@ def act(state: State) -> State:
 
 
 def _numbers(text: str) -> Array:
-    """Commas part the numbers if nothing else does, or if spaces follow them."""
-    words = re.split(r"[\s;]+", re.sub(r",(\s|$)", " ", text).strip())
+    """Commas part the numbers if nothing else does, or if spaces follow them. A list will do."""
+    words = re.split(r"[\s;]+", re.sub(r",(\s|$)|[][]", " ", text).strip())
     values = numbers_in(words[0].split(",") if len(words) == 1 else words, "Your numbers").values
     if not 0 < len(values := values[np.isfinite(values)]) <= MOST_POINTS:
         raise ValueError(f"Give from 1 to {MOST_POINTS:,} numbers; these are {len(values):,}.")
@@ -103,36 +106,46 @@ def show(state: State) -> tuple[Tables, str]:
     """The tables and the read-out. While a point is dragged, the selectors wait."""
     values, (low, high) = np.ravel(state["points"]), state["ends"]
     x, h = np.linspace(low, high, 301), (high - low) * 10 ** state["width"]
-    bounds = tuple(None if state[end] == "" else float(state[end]) for end in ("low", "high"))
+    inside, bounds = _bounded(values, state)
     options: State = {"kernel": state["kernel"], "bounds": bounds}
-    heights = kde(values, bandwidth=h, **options)(x) if len(values) else 0 * x
+    heights = kde(inside, bandwidth=h, **options)(x) if len(inside) else 0 * x
     true = _heights(state["truth"], x) if state["truth"] and state["shown"] else np.empty(0)
-    tops = (
-        4.5 / (high - low) * 1.6 ** np.arange(12)
-    )  # in steps, so that the axis mostly holds still
+    tops = 4.5 / (high - low) * 1.6 ** np.arange(12)  # steps, so that the axis mostly holds still
     top = tops[min(11, np.searchsorted(tops, np.max(np.r_[heights, true])))]
     lanes = -top * (0.04 + 0.2 * (np.arange(len(values)) * 0.618 % 1))
+    reach = (high - low) * 10 ** np.array(WIDTHS)
     tables = {
-        "frame": rows(
-            x=[low, high], y=[-0.28 * top, top], h=(high - low) * 10 ** np.add(WIDTHS, [0, 0.7])
-        ),
+        "frame": rows(x=[low, high], y=[-0.28 * top, top], h=reach),
         "points": rows(x=values, y=lanes),
         "curve": rows(x=x, y=heights),
         "truth": rows(x=x[: len(true)], y=true),
     }
-    words = f"{len(values):,} points, with h = {h:.3g}."
+    words = f"{counted(len(inside), 'point')}, with h = {h:.3g}."
+    if outside := len(values) - len(inside):
+        words += f" The estimate leaves out {counted(outside, 'point')} beyond the bounds."
     if state.get("dragging"):
         return tables, words
-    widths = {"You": h} | (_chosen(tuple(values)) if state["shown"] else {})
-    tables["widths"] = rows(who=list(widths), h=list(widths.values()))
-    if len(true):
-        curves = {who: kde(values, bandwidth=w, **options)(x) for who, w in widths.items()}
+    widths = {"You": h} | (_chosen(tuple(inside), bounds) if state["shown"] else {})
+    marked = np.array(list(widths.values()))
+    middle = np.sqrt(min(*reach, *marked) * max(*reach, *marked))  # each name points towards it
+    tables["widths"] = rows(who=list(widths), h=marked, side=np.where(marked < middle, 1, -1))
+    if len(true) and len(inside):
+        curves = {who: kde(inside, bandwidth=w, **options)(x) for who, w in widths.items()}
         errors = {who: np.mean((curve - true) ** 2) for who, curve in curves.items()}
         scores = (f"{who} {error / min(errors.values()):.2f}" for who, error in errors.items())
         words += f" Error, as a multiple of the least: {', '.join(scores)}."
-    elif state["truth"]:
+    elif state["truth"] and not state["shown"]:
         words += " Choose the bandwidth that you trust, and then show the truth."
     return tables, words
+
+
+def _bounded(values: Array, state: State) -> tuple[Array, Bounds]:
+    """The values within the reader's bounds, and those bounds."""
+    low, high = float(state["low"] or "-inf"), float(state["high"] or "inf")
+    if low >= high:
+        raise ValueError("The lower bound must be less than the upper bound.")
+    bounds = low if state["low"] else None, high if state["high"] else None
+    return values[(low <= values) & (values <= high)], bounds
 
 
 def _heights(truth: list[list[float]], x: Array) -> Array:
@@ -142,10 +155,12 @@ def _heights(truth: list[list[float]], x: Array) -> Array:
 
 
 @lru_cache(1)
-def _chosen(values: tuple[float, ...]) -> dict[str, float]:
+def _chosen(values: tuple[float, ...], bounds: Bounds) -> dict[str, float]:
     """Each selector's bandwidth. With no spread there is none."""
     methods = SELECTORS if len(set(values)) > 1 else {}
-    return {name: select_bandwidth(values, method) for name, method in methods.items()}
+    return {
+        who: kde(values, bandwidth=how, bounds=bounds).bandwidth for who, how in methods.items()
+    }
 
 
 def _chart() -> Any:
@@ -167,10 +182,12 @@ def _chart() -> Any:
     who = alt.Y("who:N", scale={"domain": ["You", *SELECTORS]}, axis=None)
     color = alt.condition("datum.who == 'You'", *map(alt.value, (COLORS["focus"], COLORS["guide"])))
     marked = table("widths").encode(h, who, color=color)
+    beside: Any = {"align": {"expr": "datum.side > 0 ? 'left' : 'right'"}}
+    beside |= {"dx": {"expr": "8 * datum.side"}}
     choices = alt.layer(
         table("frame").mark_point(opacity=0).encode(h),
         marked.mark_circle(size=70, opacity=1),
-        marked.mark_text(align="left", dx=8, fontSize=12).encode(text="who:N"),
+        marked.mark_text(fontSize=12, **beside).encode(text="who:N"),
         height=75,
     )
     return alt.vconcat(board, choices, spacing=6)

@@ -26,7 +26,9 @@ def column(table, name):
     return np.array([row[name] for row in table])
 
 
-@pytest.mark.parametrize("text", ["1.5, 2, 7.25", "1,5\n2\n7,25\n", "1.5,2,7.25", "1.5\t2; 7.25"])
+@pytest.mark.parametrize(
+    "text", ["1.5, 2, 7.25", "1,5\n2\n7,25\n", "1.5,2,7.25", "1.5\t2; 7.25", "[1.5, 2, 7.25]"]
+)
 def test_pasted_numbers_get_scipys_estimate(text):
     state, tables, _ = ask(DENSITY, action="paste", text=text)
     values, h = np.array([1.5, 2, 7.25]), tables["widths"][0]["h"]
@@ -36,12 +38,21 @@ def test_pasted_numbers_get_scipys_estimate(text):
     assert tables["truth"] == []
 
 
-def test_a_bound_keeps_the_area_in_and_a_point_beyond_it_is_named():
+def test_a_bound_keeps_the_area_in():
     _, tables, _ = ask(DENSITY, points=[[2.1], [2.4]], low="2")
     x, y = (column(tables["curve"], name) for name in "xy")
     assert y[x < 2].max() == 0
     assert np.trapezoid(y[x >= 2], x[x >= 2]) == pytest.approx(1, abs=0.05)
-    assert "bounds" in ask(DENSITY, points=[[1], [3]], low="2")[2]
+
+
+def test_a_point_beyond_a_bound_is_drawn_but_left_out():
+    """If it were not drawn, it could not be dragged back or deleted."""
+    _, tables, words = ask(DENSITY, points=[[1], [3]], low="2")
+    assert column(tables["points"], "x").tolist() == [1, 3]
+    assert tables["curve"] == ask(DENSITY, points=[[3]], low="2")[1]["curve"]
+    assert words.startswith("1 point, with h = 0.316. The estimate leaves out 1 point beyond")
+    assert ask(DENSITY, low="20")[2].startswith("0 points")
+    assert ask(DENSITY, low="2", high="2")[2].startswith("The lower bound must be less")
 
 
 def test_each_mystery_is_new_and_hidden_until_shown():
