@@ -25,7 +25,7 @@
   // Takes 0,75 and 75% and 3/4 and ¾, with a currency before or a unit after.
   function readings(typed, inPercent) {
     const text = typed.replace(/[¼-¾⅐-⅞]/g, " $&").normalize("NFKC")
-      .replace(/[−–]/g, "-").replace(/⁄/g, "/").replace(/\s+/g, " ").replace(/(US)?[$€£]|^ ?[≈~=]/g, "").trim();
+      .replace(/[−–]/g, "-").replace(/⁄/g, "/").replace(/\s+/g, " ").replace(/(US)?[$€£]|^ ?([≈~=]|about|around|roughly)/gi, "").trim();
     const [, sign, digits = "", unit] = text.match(/^([+-]?) ?(.*[\d.,]) ?(%|[\p{L}° ]*)$/u) ?? [];
     const scale = (sign === "-" ? -1 : 1) * (/^(%|per ?cent)$/i.test(unit) && !inPercent ? 0.01 : 1);
     return magnitudes(digits).map((value) => scale * value).filter(Number.isFinite);
