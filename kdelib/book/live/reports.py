@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from kdelib import study
 from kdelib.study.selection import origin_of
 from kdelib.tables import files, workbooks
@@ -30,7 +32,8 @@ def answer(asked: str) -> str:
     file, sheet = next(FOLDER.iterdir()), request.get("sheet")
     try:
         table, numerical, reply["sheets"] = _read(file, sheet, request.get("decimal"))
-        first = [*(numerical[:2] or list(table.columns)[:1]), None, None][:3]
+        measured = [name for name in numerical if not _counts_rows(table.columns[name])]
+        first = [*(measured[:2] or numerical[:1] or list(table.columns)[:1]), None, None][:3]
         x, y, by = reply["chosen"] = request.get("chosen") or first
         reply |= {"columns": list(table.columns), "numerical": numerical, "doubts": table.doubts}
         origin = "the pasted text" if request.get("pasted") else origin_of(file.name, sheet)
@@ -39,6 +42,11 @@ def answer(asked: str) -> str:
     except ValueError as error:
         reply["refusal"] = str(error)
     return json.dumps(reply)
+
+
+def _counts_rows(column: Any) -> bool:
+    """Whether it only numbers the rows, as R and pandas do in a file's first column."""
+    return any(np.array_equal(column, first + np.arange(len(column))) for first in (0, 1))
 
 
 @lru_cache(maxsize=1)

@@ -57,6 +57,13 @@ def test_a_large_table_gets_the_commands_findings_and_is_sent_nowhere(home, tmp_
     assert all(r.method == "GET" and re.search(r"/kdelib-live/[\w.-]+$", r.url) for r in fetched)
 
 
+def test_a_column_of_row_numbers_is_passed_over(home, tmp_path):
+    rows = "".join(f"{i + 1},{i * i},{i * 7 % 31}\n" for i in range(40))
+    (file := tmp_path / "numbered.csv").write_text("row,a,b\n" + rows)
+    give(home, file)
+    assert_as_the_command(home, file, "a", "b")
+
+
 def test_a_workbook_offers_its_sheets(home, tmp_path):
     book = openpyxl.Workbook()
     for sheet, name in [(book.active, "first"), (book.create_sheet("More"), "second")]:
