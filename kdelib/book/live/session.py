@@ -19,7 +19,7 @@ import numpy as np
 
 from kdelib import charts
 from kdelib.book.listing import Listing
-from kdelib.book.live.steps import RANDOM, SETTINGS, Step, needed, reads, title
+from kdelib.book.live.steps import RANDOM, SETTINGS, TITLES, Step, needed, reads, title
 from kdelib.book.prose import Paragraph
 from kdelib.charts.explorable import on_demand
 from kdelib.colors import COLORS
@@ -32,6 +32,7 @@ YOURS = "<your code>"
 MAX_PRINTED = 20_000  # characters in a run
 MAX_FIGURES = 20
 SLOW = 0.02  # seconds, above which the result of an earlier statement is kept
+PRINTING: Any = np.get_printoptions() | {"legacy": "1.25"}  # as in the build
 
 
 class Session:
@@ -42,8 +43,8 @@ class Session:
         self.steps = [Step(**step) for step in about["steps"]]
         self.names: dict[str, Any] = {}  # one for all runs, as kept functions look in it
         self.kept: dict[int, dict[str, Any]] = {}
-        self.drawn: dict[str, Any] = {}  # each cell's names, charts and lines
-        COLORS.update(about["colors"])
+        self.drawn: dict[str, Any] = {}  # each cell's names, colours, charts and lines
+        self.colors = COLORS | about["colors"]
         self.folder = Path(book, about["folder"])
         self.folder.mkdir(parents=True, exist_ok=True)
 
@@ -78,11 +79,12 @@ class Session:
             send("error", explain(error, absent))
             return json.dumps({"ok": False})
         finally:
-            self.drawn[job["id"]] = dict(self.names), drawn, linecache.cache[YOURS]
+            self.drawn[job["id"]] = dict(self.names), dict(COLORS), drawn, linecache.cache[YOURS]
 
     def frames(self, cell: str, chart: int, frame: int | None, keep: bool, send: Send) -> str:
         """The data of one frame of a cell's chart, or of all. With `keep`, only draw it."""
-        names, drawn, linecache.cache[YOURS] = self.drawn[cell]
+        names, colors, drawn, linecache.cache[YOURS] = self.drawn[cell]
+        COLORS.update(colors)
         self.names.clear()
         self.names |= names
         try:
@@ -97,7 +99,9 @@ class Session:
 
     def _begin(self, prelude: list[int]) -> None:
         os.chdir(self.folder)
-        np.set_printoptions(legacy="1.25")  # as in the build
+        np.set_printoptions(**PRINTING)
+        alt.theme.enable("kdelib")
+        COLORS.update(self.colors)
         self.names.clear()
         self.names |= {"__name__": "__main__", "display": lambda *_: None}
         with _output(lambda *_: None):
@@ -189,7 +193,9 @@ def explain(error: BaseException, absent: dict[str, str]) -> str:
         places = [(error.lineno, (error.text or "").strip())]
         message = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, ModuleNotFoundError) and error.name:
-        message = f"{title(error.name)} is not available in the page. Use it in the notebook."
+        name = title(error.name)
+        doubt = "Use" if name in TITLES.values() else "If the name is right, use"
+        message = f"{name} is not available in the page. {doubt} it in the notebook."
     elif isinstance(error, NameError) and error.name in absent:
         lacks = absent[error.name]
         message = f"{error.name} needs {lacks}, which the page lacks. Use it in the notebook."

@@ -7,6 +7,7 @@ from types import CodeType
 
 RANDOM, SETTINGS = "<random>", "<settings>"  # state that libraries keep, treated as two names
 TITLES = {"scipy": "SciPy", "sklearn": "scikit-learn", "PIL": "Pillow", "matplotlib": "Matplotlib"}
+TITLES |= {"pandas": "pandas", "seaborn": "seaborn"}  # so that all the everyday libraries are here
 
 
 @dataclass

@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.cells import PATIENCE, UNFOLD, run
+from kdelib.colors import COLORS
 
 expect.set_options(timeout=PATIENCE)
 
@@ -46,6 +47,11 @@ def edit(page, name, code):
             "Line 1: from scipy import stats\n"
             "SciPy is not available in the page. Use it in the notebook.",
         ),
+        (
+            "import numpi",
+            "Line 1: import numpi\n"
+            "numpi is not available in the page. If the name is right, use it in the notebook.",
+        ),
         ("df", "Line 1: df\ndf needs pandas, which the page lacks. Use it in the notebook."),
     ],
 )
@@ -56,6 +62,14 @@ def test_what_a_run_shows(reading, code, shown):
 def test_an_error_inside_kdelib_shows_only_the_readers_line(reading):
     shown = run(edit(reading, "last", "a = 1\n\nkdelib.kde(heights, bandwidth=-1)"))
     assert shown.startswith("Line 3: kdelib.kde(heights, bandwidth=-1)\nValueError: bandwidth must")
+
+
+def test_settings_changed_in_one_run_are_put_back_for_the_next(reading):
+    code = "import altair as alt\nfrom kdelib.colors import COLORS\n"
+    code += "print(heights[:1] / 7, COLORS['estimate'], alt.theme.active)\n"
+    code += "np.set_printoptions(precision=1)\nCOLORS['estimate'] = 'red'\n"
+    box = edit(reading, "last", code + "alt.theme.enable('dark');")
+    assert run(box) == run(box) == f"[21.42857143] {COLORS['estimate']} kdelib"
 
 
 def test_a_flood_of_text_is_cut_short(reading):
@@ -87,6 +101,15 @@ def test_a_figure_is_redrawn_and_its_controls_outlast_a_stop(reading):
     expect(figure.locator("form")).to_contain_text("Now 4")
     figure.get_by_role("button", name="Start over").click()
     expect(figure.locator("form")).to_contain_text("h is 1")
+
+
+def test_a_stopped_run_does_not_show_what_the_last_one_printed(reading):
+    assert run(edit(reading, "last", "print('old')")) == "old"
+    loop = edit(reading, "last", "while True: pass")
+    loop.get_by_role("button", name="Run").click()
+    loop.get_by_role("button", name="Stop").click()
+    expect(loop.get_by_role("status")).to_have_text("Stopped.")
+    assert loop.locator(".kde-results").text_content() == ""
 
 
 def test_a_run_has_a_time_limit(browser, address):

@@ -148,6 +148,7 @@
         if (check) this.judge(ok && verdict);
       } catch (error) {
         if (this.job === job) this.show("status", error.message);
+        if (this.job === job && !heard) this.output.replaceChildren(); // an earlier run's must not pass for this one's
       }
       this.setBusy(false);
     }
