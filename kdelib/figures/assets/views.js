@@ -67,7 +67,7 @@ class Stage {
     });
     set(container, unnamed ? { role: "img", "aria-label": description } : { "aria-hidden": true });
     container.removeAttribute("aria-roledescription");
-    followScale(container.firstElementChild);
+    followScale(set(container.firstElementChild, { "aria-hidden": true }));
     result.view.addResizeListener(() => requestAnimationFrame(() => this.measure()));
     return result;
   }
