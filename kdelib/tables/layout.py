@@ -86,6 +86,8 @@ def _has_row_names(header: Row, body: Grid, doubts: list[str]) -> bool:
     stem = names[0].rstrip("01")
     counted = names in ([f"{stem}{i + start}" for i in range(len(names))] for start in (0, 1))
     unquoted = body.separator != "," and (counted or all(map(is_name, names)))
+    if not (quoted or counted) and body.separator == BLANKS and names[0][:1].isdigit():
+        return False  # a date and its time, say, which a space has parted
     if any(head.column(len(_named(header))).texts()):
         return quoted or unquoted
     # Either the last column is empty, or each row just ends in a separator.

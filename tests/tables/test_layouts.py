@@ -127,6 +127,7 @@ def test_files_that_look_like_something_else(columns, text, expected):
         ("Sales,Costs\n2020,2021\n5,6\n7,9", "lines 1 and 2 both look like headers"),
         ("who age\nAl unknown\nBo 4\nCy 6\nDi 7", "lines 1 and 2 both look like headers"),
         ("miles km\n100 161\n70 113", "'100 161' under 'miles km' may be one number or two"),
+        ("date temp\n2020-01-01 10:00 3.5\n2020-01-02 11:00 4.5", "put quotes round values"),
         ("A,$5\nB,$6\nC,$8", "line 1 should name the columns"),
         ("A,2020\nB,2019\nC,2001", "line 1 should name the columns"),
         ("Gewicht, kg\n60,5\n72,3", "'60,5' under 'Gewicht, kg' may be one number or two"),
