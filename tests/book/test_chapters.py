@@ -66,6 +66,7 @@ def test_a_second_run_gives_the_same_figures_and_numbers(site, tmp_path):
     def results(book):
         html = (book / "chapters/clustering.html").read_text(encoding="utf-8")
         numbers = re.findall(r"\d[\d,]*%|\d,\d{3}", html[html.index("<main") :])
+        html = re.sub(' data-embed="[^"]*"', "", html)  # only the full site has bare pages
         return re.findall(r"(?s)<form.*?</form>", html), numbers
 
     assert len(results(site)[0]) > 5

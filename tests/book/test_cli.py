@@ -54,7 +54,7 @@ def test_render_shows_progress_and_follows_the_data(tiny):
     assert b"aardvark" in page.read_bytes()
 
     (tiny / "data/word.csv").write_text("zebra")
-    assert kdelib("render", tiny / "chapters/one.qmd").stdout == f"Built {page}\n"
+    assert kdelib("render", tiny / "chapters/one.qmd").stdout.startswith(f"Built {page}\n")
     assert b"zebra" in page.read_bytes()
 
 

@@ -27,6 +27,8 @@ DRAWING = """async form => {
     const text = part => part.innerHTML.replace(/data:[^"]*/g, raster => raster.length);
     return parts.map(part => part.toDataURL?.() ?? text(part)).join();
 }"""
+TO_THE_END = """({ figure }) => figure.move(figure.controls
+    .flatMap(({ kind, texts }, i) => kind == "slider" ? [[i, texts.length - 1]] : []))"""
 MARKS = """form => form.figure.views.map(view => {
     const count = mark => mark.items.reduce((sum, item) => sum + (item.items
         ? item.items.reduce((inner, part) => inner + count(part), 0)
@@ -53,18 +55,21 @@ def work(control, figure):
 def test_from_disk_every_figure_has_marks_and_every_control_changes_it(visit, site, name):
     page = visit((site / name).as_uri())
     for figure in live_figures(page):
-        which = figure.locator("img").first.get_attribute("alt")
+        which = figure.evaluate("form => form.figure.description")
+        assert figure.get_by_role("img", name=which).count() == 1
         assert len(which) > 40
         assert figure.locator("xpath=ancestor::figure[1]/figcaption").text_content().strip(), which
         assert all(figure.evaluate(MARKS)), which
-        opening = figure.evaluate(DRAWING)
         controls = figure.locator("[type=range], [type=checkbox], [role=slider]").all()
         controls += [menu.locator(":checked") for menu in figure.get_by_role("radiogroup").all()]
         for control in controls:
-            drawings = {opening, *work(control, figure)}
+            figure.get_by_role("button", name="Reset").click()
+            drawings = {figure.evaluate(DRAWING), *work(control, figure)}
+            if len(drawings) == 1:  # it may matter only once the steps have been taken
+                figure.evaluate(TO_THE_END)
+                drawings = {figure.evaluate(DRAWING), *work(control, figure)}
             assert len(drawings) > 1, f"{control} does nothing in: {which}"
             assert not any("NaN" in drawing for drawing in drawings if "<" in drawing), which
-            figure.get_by_role("button", name="Reset").click()
 
 
 def pixels(part):
@@ -136,6 +141,12 @@ def test_no_link_or_anchor_is_broken(site):
             if not link.scheme and not (target.exists() and anchored):
                 broken.append((page.name, link.geturl()))
     assert broken == []
+
+
+def test_an_optional_section_unfolds_by_keyboard(visit, served):
+    header = visit(served + "chapters/modes.html").get_by_role("button", name="Optional").first
+    header.press("Enter")
+    header.page.locator(".callout-collapse.show").wait_for()
 
 
 def test_search_works_from_disk_and_served(visit, site, served):

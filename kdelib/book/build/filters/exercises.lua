@@ -153,7 +153,8 @@ local function field(part, name)
       blocks:insert(tags(('<label><input type="radio" name="%s" value="%d"><span>'):format(name, i - 1), words(option), "</span></label>"))
     end
   else -- a phone's keypad for numbers has no minus, slash or per cent
-    blocks:insert(tags("<label><span>", words(part.label), ('</span><input type="text" name="%s" maxlength="40" spellcheck="false" autocapitalize="off" enterkeyhint="go"></label>'):format(name)))
+    local spoken = attribute(pandoc.utils.stringify(words(part.label))) -- a label may be all maths
+    blocks:insert(tags("<label><span>", words(part.label), ('</span><input type="text" name="%s" aria-label="%s" maxlength="40" spellcheck="false" autocapitalize="off" enterkeyhint="go"></label>'):format(name, spoken)))
   end
   return blocks .. { pandoc.RawBlock("html", '<div class="kde-word" role="status"></div></' .. tag .. ">") }
 end

@@ -10,6 +10,18 @@ addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("main :is(pre, table, math[display=block], .cell-output-display)").forEach((part) => watcher.observe(part));
 });
 
+// The heading that unfolds a callout is a button, for the keyboard and for screen readers too.
+addEventListener("DOMContentLoaded", () => {
+  for (const header of document.querySelectorAll(".callout-header[data-bs-toggle]")) {
+    Object.assign(header, { role: "button", tabIndex: 0, ariaLabel: null });
+    header.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      header.click();
+    });
+  }
+});
+
 // Search works from disk, where Quarto cannot fetch its index: finish.py wrote it as a script.
 if (location.protocol === "file:" && window.readSearchData) {
   let index;
