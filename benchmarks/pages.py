@@ -41,6 +41,7 @@ def _row(page, path) -> list[str]:
     page.goto(path.as_uri())
     page.evaluate("document.fonts.ready")
     page.evaluate("document.querySelectorAll('.kde-solution').forEach(part => part.open = true)")
+    page.add_style_tag(content=".callout-collapse { display: block !important }")
     page.wait_for_timeout(200)
     page.evaluate(WATCH_SHIFTS)
     count = len(list(live_figures(page)))

@@ -114,6 +114,6 @@ def account(book: Path) -> str:
     lines = [f"Solutions withheld: {withheld}"] if withheld else []
     if unknown := ", ".join(name for name in _in_site(book) if not _is_recorded(book, name)):
         lines.append(
-            f"Not recorded by this kdelib, and may hold solutions until rendered: {unknown}"
+            f"Left by another kdelib, and may hold solutions until rendered: {unknown}"
         )
     return "\n".join([*lines, f"Solutions published: {published or 'none'}"])
