@@ -142,6 +142,9 @@ local function attribute(text)
   return (text:gsub('[&<"]', function(mark) return "&#" .. mark:byte() .. ";" end))
 end
 
+-- A name for an input, whose label may be all maths.
+local function spoken(text) return attribute(pandoc.utils.stringify(words(text))) end
+
 local function field(part, name)
   local tag = part.kind == "choice" and "fieldset" or "div"
   local fingerprint = pandoc.utils.sha1(name .. part.label .. table.concat(part.options or {}, "\n")):sub(1, 8)
@@ -150,11 +153,10 @@ local function field(part, name)
   if part.kind == "choice" then
     blocks:insert(tags("<legend>", words(part.label), "</legend>"))
     for i, option in ipairs(part.options) do
-      blocks:insert(tags(('<label><input type="radio" name="%s" value="%d"><span>'):format(name, i - 1), words(option), "</span></label>"))
+      blocks:insert(tags(('<label><input type="radio" name="%s" value="%d" aria-label="%s"><span>'):format(name, i - 1, spoken(option)), words(option), "</span></label>"))
     end
   else -- a phone's keypad for numbers has no minus, slash or per cent
-    local spoken = attribute(pandoc.utils.stringify(words(part.label))) -- a label may be all maths
-    blocks:insert(tags("<label><span>", words(part.label), ('</span><input type="text" name="%s" aria-label="%s" maxlength="40" spellcheck="false" autocapitalize="off" enterkeyhint="go"></label>'):format(name, spoken)))
+    blocks:insert(tags("<label><span>", words(part.label), ('</span><input type="text" name="%s" aria-label="%s" maxlength="40" spellcheck="false" autocapitalize="off" enterkeyhint="go"></label>'):format(name, spoken(part.label))))
   end
   return blocks .. { pandoc.RawBlock("html", '<div class="kde-word" role="status"></div></' .. tag .. ">") }
 end
