@@ -53,7 +53,7 @@ def test_the_table_of_bandwidths_is_what_each_program_really_uses():
 def test_the_figure_that_instructors_are_told_to_paste_works(monkeypatch):
     monkeypatch.chdir(ORIGINAL)
     setup, call = cells("teaching")[0].split("charts.explore")
-    exec(setup, names := {"pd": pd, "kdelib": kdelib, "charts": charts})
+    exec(setup, names := {"kdelib": kdelib, "charts": charts})
     (control,) = as_figure(eval("charts.explore" + call, names)).controls
     assert control["label"] == "Bandwidth"
 

@@ -113,7 +113,5 @@ def account(book: Path) -> str:
     withheld = ", ".join(page.name for page in solved if page.withheld)
     lines = [f"Solutions withheld: {withheld}"] if withheld else []
     if unknown := ", ".join(name for name in _in_site(book) if not _is_recorded(book, name)):
-        lines.append(
-            f"Left by another kdelib, and may hold solutions until rendered: {unknown}"
-        )
+        lines.append(f"Left by another kdelib, and may hold solutions until rendered: {unknown}")
     return "\n".join([*lines, f"Solutions published: {published or 'none'}"])
